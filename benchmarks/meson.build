@@ -1,0 +1,21 @@
+if gpus.keys().length() == 0 and get_option('benchmarks').enabled()
+  error('the benchmarks need nvcc or hipcc')
+endif
+
+# name: sources. Each program prints Markdown tables and fails if a result is wrong.
+benchmarks = {
+  'atomics': files('atomics/main.cpp', 'atomics/intrinsics.cpp', 'atomics/emulated.cpp', 'atomics/orders.cpp'),
+  'spans': files('spans.cpp'),
+}
+
+foreach vendor, gpu : gpus
+  foreach name, sources : benchmarks
+    binary = custom_target(
+      input: gpu['compile'].process(sources),
+      output: name + '-' + vendor,
+      command: gpu['link'],
+      build_by_default: true,
+    )
+    benchmark(name + '-' + vendor, launcher, args: binary, timeout: 0)
+  endforeach
+endforeach

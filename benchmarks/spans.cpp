@@ -1,0 +1,202 @@
+// Indexing through spans, beside raw pointers and cuda::std::mdspan. Each kernel is written once,
+// over any accessor, and every accessor computes its offsets in 64 bits.
+#include <cstdio>
+#include <exception>
+#include <string>
+
+#include <atomspan/span.hpp>
+
+#if !defined(__HIP__)
+#include <cuda/std/mdspan>
+#endif
+
+#include "benchmarks/random.hpp"
+#include "benchmarks/timing.hpp"
+#include "support/buffer.hpp"
+#include "support/launch.hpp"
+
+namespace {
+
+using namespace atomspan;
+
+constexpr int elements = 1 << 26;
+constexpr unsigned block_size = 256;
+
+template <int Rank>
+using dense = device_span<float, Rank>;
+using sliced = strided_span<float, 3>;
+
+// Each `from` turns a span into the accessor under test.
+
+template <bounds B>
+struct spans {
+  static auto from(auto span) { return with_bounds<B>(span); }
+};
+
+struct raw_pointers {
+  struct pointer {
+    __device__ float& operator()(int i) const { return data[i]; }
+    __device__ float& operator()(int i, int j) const { return data[i * step[0] + j]; }
+    __device__ float& operator()(int i, int j, int k) const {
+      return data[i * step[0] + j * step[1] + k * step[2]];
+    }
+    float* data;
+    index_t step[3];
+  };
+  template <int Rank>
+  static pointer from(dense<Rank> span) { return {span.data(), {span.stride(0)}}; }
+  static pointer from(sliced span) {
+    return {span.data(), {span.stride(0), span.stride(1), span.stride(2)}};
+  }
+};
+
+struct hand_written_modulo {
+  struct pointer {
+    __device__ static int wrap(int i, int n) { return ((i % n) + n) % n; }
+    __device__ float& operator()(int i) const { return data[wrap(i, n[0])]; }
+    __device__ float& operator()(int i, int j) const {
+      return data[wrap(i, n[0]) * step[0] + wrap(j, n[1])];
+    }
+    __device__ float& operator()(int i, int j, int k) const {
+      return data[wrap(i, n[0]) * step[0] + wrap(j, n[1]) * step[1] + wrap(k, n[2]) * step[2]];
+    }
+    float* data;
+    index_t step[3];
+    int n[3];
+  };
+  static pointer from(auto span) {
+    pointer made{span.data(), {}, {}};
+    for (int axis = 0; axis < span.rank; ++axis) {
+      made.step[axis] = span.stride(axis);
+      made.n[axis] = static_cast<int>(span.extent(axis));
+    }
+    return made;
+  }
+};
+
+#if !defined(__HIP__)
+struct mdspans {
+  static auto from(dense<1> span) { return cuda::std::mdspan(span.data(), span.size()); }
+  static auto from(dense<2> span) { return cuda::std::mdspan(span.data(), span.extent(0), span.extent(1)); }
+  static auto from(sliced span) {
+    using extents = cuda::std::dextents<index_t, 3>;
+    const cuda::std::layout_stride::mapping mapping(
+        extents(span.extent(0), span.extent(1), span.extent(2)),
+        cuda::std::array{span.stride(0), span.stride(1), span.stride(2)});
+    return cuda::std::mdspan(span.data(), mapping);
+  }
+};
+#endif
+
+__device__ int thread_in_row() { return static_cast<int>(blockIdx.x * block_size + threadIdx.x); }
+
+template <class Accessor>
+__global__ void gather(Accessor out, Accessor table, const int* indices) {
+  const int i = thread_in_row();
+  out(i) = table(indices[i]);
+}
+
+template <class Accessor>
+__global__ void stencil(Accessor out, Accessor in, int side) {
+  const int i = static_cast<int>(blockIdx.y);
+  const int j = thread_in_row();
+  if (i < 1 || i >= side - 1 || j < 1 || j >= side - 1) return;
+  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1) - 4 * in(i, j);
+}
+
+template <class Accessor>
+__global__ void strided_copy(Accessor out, Accessor in, int /*unused*/) {
+  const int i = static_cast<int>(blockIdx.z);
+  const int j = static_cast<int>(blockIdx.y);
+  const int k = thread_in_row();
+  out(i, j, k) = in(i, j, k);
+}
+
+/// The contenders for one kernel. Their results must equal the first one's.
+class race {
+ public:
+  explicit race(const support::buffer<float>& out) : out_(out) {}
+
+  template <class... Arguments>
+  void enter(void (*kernel)(Arguments...), dim3 grid, std::type_identity_t<Arguments>... arguments) {
+    GPU(FuncAttributes) attributes{};
+    GPU_CALL(FuncGetAttributes, &attributes, reinterpret_cast<const void*>(kernel));
+    registers_.push_back(attributes.numRegs);
+    contenders_.push_back({[=] { kernel<<<grid, block_size>>>(arguments...); },
+                           [this] { support::zero_bytes(out_.data(), out_.bytes()); },
+                           [this] {
+                             if (expected_.empty()) expected_ = out_.read();
+                             if (out_.read() != expected_) throw std::runtime_error("wrong result");
+                           }});
+  }
+
+  void print(const char* name) const {
+    const std::vector<double> times = bench::median_times(contenders_);
+    std::printf("| %s |", name);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      std::printf(" %.4f, %.3fx, %d |", times[i], times[i] / times[0], registers_[i]);
+    }
+    std::puts("");
+  }
+
+ private:
+  const support::buffer<float>& out_;
+  std::vector<bench::contender> contenders_;
+  std::vector<int> registers_;
+  std::vector<float> expected_;
+};
+
+template <class... Access>
+void run_all() {
+  const support::buffer<float> input(2 * index_t{elements});
+  const support::buffer<float> output(elements);
+  const support::buffer<int> indices(elements);
+  constexpr int table_size = 1 << 22;
+  float* const in = input.data();
+  float* const out = output.data();
+  int* const picks = indices.data();
+  support::launch(input.size(), BODY(std::int64_t i) {
+    in[i] = static_cast<float>(bench::random_bits(i, 1) % 1024);
+    if (i < elements) picks[i] = static_cast<int>(bench::random_bits(i, 2) % table_size);
+  });
+
+  race gathers(output);
+  (gathers.enter(gather<decltype(Access::from(dense<1>{}))>, elements / block_size,
+                 Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)), picks), ...);
+  gathers.print("gather, 2^26 from 2^22");
+
+  constexpr int side = 8192;
+  race stencils(output);
+  (stencils.enter(stencil<decltype(Access::from(dense<2>{}))>, {side / block_size, side},
+                  Access::from(dense<2>(out, side, side)), Access::from(dense<2>(in, side, side)), side), ...);
+  stencils.print("five-point stencil, 8192^2");
+
+  const sliced source = dense<3>(in, 256, 512, 1024).slice(range{}, range{}, range{none, none, 2});
+  const sliced target = dense<3>(out, 512, 256, 512).transpose(1, 0, 2);
+  race copies(output);
+  (copies.enter(strided_copy<decltype(Access::from(sliced{}))>, {512 / block_size, 512, 256},
+                Access::from(target), Access::from(source), 0), ...);
+  copies.print("strided copy, 256 x 512 x 512");
+}
+
+}  // namespace
+
+int main() try {
+  std::printf("%s. Milliseconds, time over the raw pointer's, registers.\n\n",
+              support::gpu_properties().name);
+  std::printf("| Kernel | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + n) %% n` |");
+#if defined(__HIP__)
+  std::puts("\n|---|---|---|---|---|---|---|");
+#else
+  std::puts(" `mdspan` |\n|---|---|---|---|---|---|---|---|");
+#endif
+  run_all<raw_pointers, spans<bounds::unchecked>, spans<bounds::strict>, spans<bounds::wraparound>,
+          spans<bounds::periodic>, hand_written_modulo
+#if !defined(__HIP__)
+          , mdspans
+#endif
+          >();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

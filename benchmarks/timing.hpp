@@ -1,0 +1,63 @@
+// Times GPU work with device events.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "support/gpu.hpp"
+
+namespace bench {
+
+struct contender {
+  std::function<void()> run;
+  std::function<void()> reset = [] {};  // before each run, not timed
+  std::function<void()> check = [] {};  // after the warm-up; throws if the result is wrong
+};
+
+inline double time_once(const contender& timed) {
+  GPU(Event_t) start{};
+  GPU(Event_t) stop{};
+  GPU_CALL(EventCreate, &start);
+  GPU_CALL(EventCreate, &stop);
+  timed.reset();
+  GPU_CALL(EventRecord, start);
+  timed.run();
+  GPU_CALL(EventRecord, stop);
+  support::finish_kernels();
+  float milliseconds = 0;
+  GPU_CALL(EventElapsedTime, &milliseconds, start, stop);
+  GPU_CALL(EventDestroy, start);
+  GPU_CALL(EventDestroy, stop);
+  return milliseconds;
+}
+
+/// The median milliseconds of each contender, after one warm-up. They take turns, so that a drift
+/// in clocks falls on all alike. Each runs up to 21 times: fewer once it has used 30 ms, but three
+/// times at the least unless one run takes over 300 ms.
+inline std::vector<double> median_times(const std::vector<contender>& contenders) {
+  constexpr int most_rounds = 21;
+  constexpr double budget = 30;
+  std::vector<std::vector<double>> times(contenders.size());
+  std::vector<double> spent(contenders.size());
+  for (const contender& timed : contenders) {
+    time_once(timed);
+    timed.check();
+  }
+  for (int round = 0; round < most_rounds; ++round) {
+    for (std::size_t i = 0; i < contenders.size(); ++i) {
+      if (spent[i] > (round < 3 ? 10 * budget : budget)) continue;
+      times[i].push_back(time_once(contenders[i]));
+      spent[i] += times[i].back();
+    }
+  }
+  std::vector<double> medians;
+  for (auto& runs : times) {
+    std::sort(runs.begin(), runs.end());
+    medians.push_back((runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2);
+  }
+  return medians;
+}
+
+}  // namespace bench

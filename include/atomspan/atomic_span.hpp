@@ -1,0 +1,86 @@
+// Spans whose elements are atomic references.
+#pragma once
+
+#include <atomspan/atomic_ref.hpp>
+#include <atomspan/detail/paired_cell.hpp>
+#include <atomspan/span.hpp>
+
+namespace atomspan {
+
+namespace detail {
+
+template <thread_scope Scope, memory_order Order, assume Assume>
+struct atomic_elements {
+  template <class T, class Layout>
+  ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
+                                          const per_axis<Layout::rank>& at) {
+    if constexpr (pairs_up<T>) {
+      const int side = misalignment(address, 4) == 0 ? 1 : -1;
+      return paired_cell<T, Scope, Assume>{{address}, layout.holds_neighbour(at, side)};
+    } else {
+      return cell<T, Scope, Assume>{address};
+    }
+  }
+
+  template <class T, class Layout>
+  ATOMSPAN_FUNCTION static auto make(T* address, const Layout& layout,
+                                     const per_axis<Layout::rank>& at) {
+    if constexpr (pairs_up<T>) {
+      return atomic_interface<paired_cell<T, Scope, Assume>, Order>(make_cell(address, layout, at));
+    } else {
+      return device_atomic_ref<T, Scope, Order, Assume>(*address);
+    }
+  }
+};
+
+/// Completing the reference type gives its messages where the view is made, not where it is used.
+template <class T, thread_scope Scope, memory_order Order, assume Assume>
+inline constexpr bool can_view = sizeof(device_atomic_ref<T, Scope, Order, Assume>) > 0;
+
+}  // namespace detail
+
+/// A `device_span` whose elements are `device_atomic_ref<T, Scope, Order, Assume>`, or for half
+/// and bfloat16 a type with the same interface that adds faster.
+template <class T, int Rank = 1, thread_scope Scope = thread_scope::system,
+          memory_order Order = memory_order::seq_cst, assume Assume = assume::nothing,
+          bounds B = bounds::wraparound>
+class atomic_span : public detail::view<T, detail::row_major<Rank>, B,
+                                        detail::atomic_elements<Scope, Order, Assume>> {
+  static_assert(detail::can_view<T, Scope, Order, Assume>);
+  using elements = detail::atomic_elements<Scope, Order, Assume>;
+
+ public:
+  using detail::view<T, detail::row_major<Rank>, B, elements>::view;
+
+  constexpr atomic_span() = default;
+  ATOMSPAN_FUNCTION constexpr explicit atomic_span(device_span<T, Rank, B> span)
+      : atomic_span(span.template rebind<B, elements>(span.faults())) {}
+};
+
+template <class T, int Rank, bounds B>
+atomic_span(device_span<T, Rank, B>)
+    -> atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, B>;
+
+template <class T, int Rank, bounds B, thread_scope Scope, memory_order Order, assume Assume>
+struct detail::public_view<
+    detail::view<T, detail::row_major<Rank>, B, detail::atomic_elements<Scope, Order, Assume>>> {
+  using type = atomic_span<T, Rank, Scope, Order, Assume, B>;
+};
+
+/// Any span, with atomic elements. It indexes, slices and reshapes as the span does.
+template <thread_scope Scope = thread_scope::system, memory_order Order = memory_order::seq_cst,
+          assume Assume = assume::nothing, class T, class Layout, bounds B, class Faults>
+ATOMSPAN_FUNCTION constexpr auto atomic_view(
+    const detail::view<T, Layout, B, detail::plain_elements, Faults>& span) {
+  static_assert(detail::can_view<T, Scope, Order, Assume>);
+  return span.template rebind<B, detail::atomic_elements<Scope, Order, Assume>>(span.faults());
+}
+
+template <thread_scope Scope = thread_scope::system, assume Assume = assume::nothing, class T,
+          class Layout, bounds B, class Faults>
+ATOMSPAN_FUNCTION constexpr auto relaxed_view(
+    const detail::view<T, Layout, B, detail::plain_elements, Faults>& span) {
+  return atomic_view<Scope, memory_order::relaxed, Assume>(span);
+}
+
+}  // namespace atomspan

@@ -1,0 +1,50 @@
+// The CUDA runtime.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#define ATOMSPAN_GPU(name) cuda##name
+#define ATOMSPAN_GPU_PREFIX "cuda"
+
+#include <atomspan/backend/gpu/runtime.hpp>
+
+namespace atomspan::detail {
+
+inline bool all_peers_have_atomics(int device) {
+  int count = 0;
+  ATOMSPAN_GPU_CALL(GetDeviceCount, &count);
+  for (int peer = 0; peer < count; ++peer) {
+    int reaches = 0;
+    if (peer != device) ATOMSPAN_GPU_CALL(DeviceCanAccessPeer, &reaches, peer, device);
+    if (reaches != 0 && !peer_has_atomics(peer, device)) return false;
+  }
+  return true;
+}
+
+inline memory_facts describe_memory(const void* pointer) {
+  const int device = current_device();
+  cudaPointerAttributes found{};
+  ATOMSPAN_GPU_CALL(PointerGetAttributes, &found, pointer);
+  memory_facts facts;
+  facts.reachable = found.devicePointer != nullptr;
+  if (found.type == cudaMemoryTypeUnregistered) {
+    facts.reachable = device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
+    facts.link_has_atomics = true;
+  } else if (found.type == cudaMemoryTypeHost) {
+    facts.kind = memory_kind::pinned;
+    facts.link_has_atomics = device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0;
+  } else if (found.type == cudaMemoryTypeManaged) {
+    facts.kind = memory_kind::managed;
+    facts.coherent = device_attribute(cudaDevAttrConcurrentManagedAccess) != 0;
+    facts.link_has_atomics = true;  // the page moves to whoever updates it
+  } else if (found.device == device) {
+    facts.kind = memory_kind::device;
+    facts.link_has_atomics = all_peers_have_atomics(device);
+  } else {
+    facts.kind = memory_kind::peer;
+    facts.link_has_atomics = peer_has_atomics(device, found.device);
+  }
+  return facts;
+}
+
+}  // namespace atomspan::detail

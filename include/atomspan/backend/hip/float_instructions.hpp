@@ -1,0 +1,125 @@
+// How each clang is made to emit AMD's floating instructions.
+//
+// Before clang 20 the builtins give a loop, or in clang 15 an integer max of a float's bits, so
+// LLVM's intrinsics are named directly. Clang 20 removed those.
+#pragma once
+
+#include <atomspan/backend/hip/instructions.hpp>
+
+namespace atomspan::detail::hip_backend {
+
+#if defined(__AMDGCN__)
+
+using half_vector = _Float16 __attribute__((ext_vector_type(2)));
+using brain_vector = short __attribute__((ext_vector_type(2)));
+
+/// N as the compiler's builtins know it.
+template <class N>
+using machine_t = lib::conditional_t<one_of<N, pack<binary16, 2>>, half_vector,
+                                     lib::conditional_t<is_pack<N>, brain_vector, N>>;
+
+#if __clang_major__ < 20
+// clang-format off
+#define ATOMSPAN_INTRINSIC(name, type, llvm) \
+  __attribute__((device)) type name(global_t<type>*, type) __asm("llvm.amdgcn.global.atomic." llvm)
+ATOMSPAN_INTRINSIC(global_add, float, "fadd.f32.p1.f32");
+ATOMSPAN_INTRINSIC(global_add, double, "fadd.f64.p1.f64");
+ATOMSPAN_INTRINSIC(global_add, half_vector, "fadd.v2f16.p1.v2f16");
+ATOMSPAN_INTRINSIC(global_add, brain_vector, "fadd.v2bf16.p1");
+ATOMSPAN_INTRINSIC(global_min, float, "fmin.f32.p1.f32");
+ATOMSPAN_INTRINSIC(global_min, double, "fmin.f64.p1.f64");
+ATOMSPAN_INTRINSIC(global_max, float, "fmax.f32.p1.f32");
+ATOMSPAN_INTRINSIC(global_max, double, "fmax.f64.p1.f64");
+#undef ATOMSPAN_INTRINSIC
+
+// On gfx12 those intrinsics lose the scope. The compiler does not count an instruction written
+// out, so it always waits for its answer.
+#define ATOMSPAN_GFX12(name)                                                               \
+  asm volatile("global_atomic_" name " %0, %1, %2, off th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n\t" \
+               "s_wait_loadcnt 0x0" : "=&v"(previous) : "v"(cell), "v"(value) : "memory")
+// clang-format on
+
+template <thread_scope Scope, class Op, class M>
+ATOMSPAN_DEVICE M global_float(global_t<M>* cell, M value) {
+  if constexpr (on<family::rdna4>) {
+    M previous;
+    if constexpr (one_of<Op, fmin_op>) {
+      ATOMSPAN_GFX12("min_num_f32");
+    } else if constexpr (one_of<Op, fmax_op>) {
+      ATOMSPAN_GFX12("max_num_f32");
+    } else if constexpr (one_of<M, half_vector>) {
+      ATOMSPAN_GFX12("pk_add_f16");
+    } else if constexpr (one_of<M, brain_vector>) {
+      ATOMSPAN_GFX12("pk_add_bf16");
+    } else {
+      ATOMSPAN_GFX12("add_f32");
+    }
+    return previous;
+  } else if constexpr (one_of<Op, add_op>) {
+    return global_add(cell, value);
+  } else if constexpr (Op::greatest) {
+    return global_max(cell, value);
+  } else {
+    return global_min(cell, value);
+  }
+}
+#undef ATOMSPAN_GFX12
+#else
+template <thread_scope Scope, class Op, class M>
+ATOMSPAN_DEVICE M global_float(global_t<M>* cell, M value) {
+  if constexpr (one_of<M, half_vector>) {
+    return __builtin_amdgcn_global_atomic_fadd_v2f16(cell, value);
+  } else if constexpr (one_of<M, brain_vector>) {
+    return __builtin_amdgcn_global_atomic_fadd_v2bf16(cell, value);
+  } else {
+    return builtin_instruction<Scope, Op>(cell, value);
+  }
+}
+#endif
+
+#if __clang_major__ < 19
+// clang-format off
+#define ATOMSPAN_INTRINSIC(name, type, llvm) \
+  __attribute__((device)) type name(shared_t<type>*, type, int, int, bool) __asm("llvm.amdgcn.ds." llvm)
+ATOMSPAN_INTRINSIC(shared_min, float, "fmin.f32");
+ATOMSPAN_INTRINSIC(shared_min, double, "fmin.f64");
+ATOMSPAN_INTRINSIC(shared_max, float, "fmax.f32");
+ATOMSPAN_INTRINSIC(shared_max, double, "fmax.f64");
+#undef ATOMSPAN_INTRINSIC
+// clang-format on
+#endif
+
+template <thread_scope Scope, class Op, class M>
+ATOMSPAN_DEVICE M shared_float(shared_t<M>* cell, M value) {
+  if constexpr (one_of<M, half_vector>) {
+    return __builtin_amdgcn_ds_atomic_fadd_v2f16(cell, value);
+  } else if constexpr (one_of<M, brain_vector>) {
+    return __builtin_amdgcn_ds_atomic_fadd_v2bf16(cell, value);
+#if __clang_major__ < 19
+  } else if constexpr (one_of<Op, fmin_op>) {
+    return shared_min(cell, value, 0, 0, false);
+  } else if constexpr (one_of<Op, fmax_op>) {
+    return shared_max(cell, value, 0, 0, false);
+#endif
+  } else {
+    return builtin_instruction<Scope, Op>(cell, value);
+  }
+}
+
+template <thread_scope Scope, class Op, bool Shared, class N>
+ATOMSPAN_DEVICE N float_instruction(N* cell, N operand) {
+  using M = machine_t<N>;
+  const auto value = detail::bit_cast<M>(operand);
+  if constexpr (Shared) {
+    return detail::bit_cast<N>(shared_float<Scope, Op, M>((shared_t<M>*)cell, value));
+  } else {
+    return detail::bit_cast<N>(global_float<Scope, Op, M>((global_t<M>*)cell, value));
+  }
+}
+
+#else
+template <thread_scope Scope, class Op, bool Shared, class N>
+N float_instruction(N* cell, N operand);
+#endif
+
+}  // namespace atomspan::detail::hip_backend

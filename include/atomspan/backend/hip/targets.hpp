@@ -1,0 +1,64 @@
+// What each AMD target can do. An unlisted one gets only what all of them have.
+#pragma once
+
+#include <atomspan/detail/operations.hpp>
+
+namespace atomspan::detail::hip_backend {
+
+enum class family { other, cdna1, cdna2, cdna3, rdna2, rdna3, rdna4, cpu };
+
+#if !defined(__AMDGCN__)
+inline constexpr family chip = family::cpu;
+#elif defined(__gfx908__)
+inline constexpr family chip = family::cdna1;
+#elif defined(__gfx90a__)
+inline constexpr family chip = family::cdna2;
+#elif defined(__gfx942__) || defined(__gfx950__)
+inline constexpr family chip = family::cdna3;
+#elif defined(__gfx1030__) || defined(__gfx1031__) || defined(__gfx1032__) || defined(__gfx1034__)
+inline constexpr family chip = family::rdna2;
+#elif defined(__gfx1100__) || defined(__gfx1101__) || defined(__gfx1102__) || defined(__gfx1103__)
+inline constexpr family chip = family::rdna3;
+#elif defined(__gfx1200__) || defined(__gfx1201__)
+inline constexpr family chip = family::rdna4;
+#else
+inline constexpr family chip = family::other;
+#endif
+
+template <family... Families>
+inline constexpr bool on = ((chip == Families) || ...);
+
+/// PCIe carries only integer add, swap and compare-and-swap. These targets do any other operation
+/// at device scope instead, and on fine-grained memory too; the rest silently do nothing.
+inline constexpr bool never_drops = on<family::cdna3, family::rdna4, family::cpu>;
+
+template <class Op, class N>
+concept word_instruction =
+    integer<N> && (sizeof(N) == 4 || sizeof(N) == 8) &&
+    (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op> ||
+     (unsigned_integer<N> && one_of<Op, increment_op, decrement_op> && !on<family::cpu>));
+
+template <class Op, class N, result Result>
+inline constexpr bool global_float_instruction = [] {
+  using enum family;
+  constexpr bool unanswered = on<cdna1> && Result == result::unused;
+  if (one_of<Op, fmin_op, fmax_op>) {
+    return (one_of<N, float> && on<rdna2, rdna3, rdna4>) ||
+           (one_of<N, double> && on<cdna2, cdna3, rdna2>);
+  }
+  // From clang 20, nothing reaches gfx908's paired add.
+  return one_of<Op, add_op> &&
+         ((one_of<N, float> && (unanswered || on<cdna2, cdna3, rdna3, rdna4>)) ||
+          (one_of<N, double> && on<cdna2, cdna3>) ||
+          (one_of<N, pack<binary16, 2>> && ((unanswered && __clang_major__ < 20) || on<cdna2, cdna3, rdna4>)) ||
+          (one_of<N, pack<brain16, 2>> && on<cdna3, rdna4>));
+}();
+
+template <class Op, class N>
+inline constexpr bool shared_float_instruction =
+    (one_of<Op, fmin_op, fmax_op> && one_of<N, float, double> && !on<family::cpu>) ||
+    (one_of<Op, add_op> &&
+     ((one_of<N, float> && !on<family::cpu>) || (one_of<N, double> && on<family::cdna2, family::cdna3>) ||
+      (one_of<N, pack<binary16, 2>, pack<brain16, 2>> && on<family::cdna3, family::rdna4>)));
+
+}  // namespace atomspan::detail::hip_backend

@@ -1,0 +1,21 @@
+// Floating arithmetic on the CPU that rounds once for each operation.
+#pragma once
+
+#include <atomspan/detail/narrow_floats.hpp>
+
+namespace atomspan::detail::host_backend {
+
+template <class F>
+inline F exact_sum(F a, F b) {
+  return opaque(opaque(a) + opaque(b));
+}
+
+template <class F>
+inline F exact_product(F a, F b) {
+  return opaque(opaque(a) * opaque(b));
+}
+
+inline float to_float(binary16 value) { return float_from_bits(value); }
+inline binary16 to_binary16(float value) { return binary16_from_bits(value); }
+
+}  // namespace atomspan::detail::host_backend

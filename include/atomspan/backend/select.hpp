@@ -1,0 +1,89 @@
+// The one place that chooses a back end.
+//
+// `detail::target` is what this compiler pass generates code for; `detail::platform` is whose
+// compiler and runtime are in use. They differ in the host pass of a GPU compiler. A back end is a
+// folder of same-named headers, reached as `#include ATOMSPAN_TARGET_HEADER(native.hpp)`. Include
+// the platform's header beside it: hipcc writes its dependency file from the host pass alone.
+#pragma once
+
+namespace atomspan::detail {
+namespace host_backend {}
+namespace cuda_backend {}
+namespace hip_backend {}
+
+// clang-format off
+#if defined(__HIP__)
+namespace platform = hip_backend;
+#define ATOMSPAN_PLATFORM_HEADER(file) <atomspan/backend/hip/file>
+#elif defined(__CUDACC__)
+namespace platform = cuda_backend;
+#define ATOMSPAN_PLATFORM_HEADER(file) <atomspan/backend/cuda/file>
+#else
+namespace platform = host_backend;
+#define ATOMSPAN_PLATFORM_HEADER(file) <atomspan/backend/host/file>
+#endif
+
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+namespace target = platform;
+#define ATOMSPAN_TARGET_HEADER(file) ATOMSPAN_PLATFORM_HEADER(file)
+#elif defined(ATOMSPAN_HIP_ON_CPU)  // the tests run the AMD back end's logic on host threads
+namespace target = hip_backend;
+#define ATOMSPAN_TARGET_HEADER(file) <atomspan/backend/hip/file>
+#else
+namespace target = host_backend;
+#define ATOMSPAN_TARGET_HEADER(file) <atomspan/backend/host/file>
+#endif
+// clang-format on
+}  // namespace atomspan::detail
+
+// NVRTC and hipRTC compile device code alone, with no standard library.
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define ATOMSPAN_HAS_HOST 0
+#else
+#define ATOMSPAN_HAS_HOST 1
+#endif
+
+// Inlining is forced on a GPU: orders and address spaces must fold to leave one instruction.
+#if defined(__HIP__)
+#define ATOMSPAN_HOST_DEVICE __attribute__((host, device))
+#define ATOMSPAN_FUNCTION __attribute__((host, device, always_inline)) inline
+#define ATOMSPAN_DEVICE __attribute__((device, always_inline)) inline
+#elif defined(__CUDACC__)
+#define ATOMSPAN_HOST_DEVICE __host__ __device__
+#define ATOMSPAN_FUNCTION __host__ __device__ __forceinline__
+#define ATOMSPAN_DEVICE __device__ __forceinline__
+#else
+#define ATOMSPAN_HOST_DEVICE
+#define ATOMSPAN_FUNCTION inline
+#define ATOMSPAN_DEVICE inline
+#endif
+
+// A tag object that device code may bind a reference to.
+#if defined(__CUDA_ARCH__)
+#define ATOMSPAN_CONSTANT [[maybe_unused]] __device__ constexpr
+#else
+#define ATOMSPAN_CONSTANT inline constexpr
+#endif
+
+// Precedes a template that calls a function of the user's, which may exist on one side only.
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#define ATOMSPAN_CALLS_USER_CODE _Pragma("nv_exec_check_disable")
+#else
+#define ATOMSPAN_CALLS_USER_CODE
+#endif
+
+// A loop over a small array, which would leave the registers if it were indexed at run time.
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+#define ATOMSPAN_UNROLL _Pragma("unroll")
+#else
+#define ATOMSPAN_UNROLL
+#endif
+
+// Hides an integer's origin from the optimiser. nvcc's makes no assumption that would need it.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define ATOMSPAN_HIDE(bits) asm("" : "+v"(bits))
+#elif defined(__CUDA_ARCH__)
+#define ATOMSPAN_HIDE(bits)
+#else
+#define ATOMSPAN_HIDE(bits) asm("" : "+r"(bits))
+#endif

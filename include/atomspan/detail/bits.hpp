@@ -1,0 +1,47 @@
+// Moving values between types without changing their bits.
+#pragma once
+
+#include <atomspan/backend/select.hpp>
+#include <atomspan/detail/integers.hpp>
+
+namespace atomspan::detail {
+
+template <class To>
+ATOMSPAN_FUNCTION To read_bytes(const void* from) {
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), from, sizeof(To));
+  return to;
+}
+
+template <class From>
+ATOMSPAN_FUNCTION void write_bytes(void* to, const From& from) {
+  __builtin_memcpy(to, &from, sizeof(From));
+}
+
+template <class To, class From>
+ATOMSPAN_FUNCTION constexpr To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  if constexpr (lib::is_trivially_copyable_v<From> && lib::is_trivially_copyable_v<To>) {
+    return __builtin_bit_cast(To, from);
+  } else {
+    // Some vendor pairs and complex numbers write out a copy that is trivial in all but name.
+    return read_bytes<To>(&from);
+  }
+}
+
+template <class T>
+ATOMSPAN_FUNCTION constexpr word_t<T> to_word(const T& value) {
+  return detail::bit_cast<word_t<T>>(value);
+}
+
+template <class T>
+ATOMSPAN_FUNCTION word_t<T>* word_at(T* address) {
+  return reinterpret_cast<word_t<T>*>(address);
+}
+
+/// How far `address` lies past a multiple of `alignment`.
+ATOMSPAN_FUNCTION unsigned misalignment(const void* address, unsigned alignment) {
+  return static_cast<unsigned>(reinterpret_cast<lib::uintptr_t>(address)) % alignment;
+}
+
+}  // namespace atomspan::detail

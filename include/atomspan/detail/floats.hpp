@@ -1,0 +1,96 @@
+// The floating formats, judged by their bits so that no fast-math flag changes an answer.
+#pragma once
+
+#include <atomspan/detail/bits.hpp>
+
+namespace atomspan::detail {
+
+// Whatever type a user spells a 16-bit float with, the library computes on these.
+struct binary16 {
+  unsigned short bits;
+};
+struct brain16 {
+  unsigned short bits;
+};
+
+template <class F>
+inline constexpr int fraction_bits = 0;
+template <>
+inline constexpr int fraction_bits<binary16> = 10;
+template <>
+inline constexpr int fraction_bits<brain16> = 7;
+template <>
+inline constexpr int fraction_bits<float> = 23;
+template <>
+inline constexpr int fraction_bits<double> = 52;
+
+template <class F>
+concept float_format = (fraction_bits<F> > 0);
+
+template <class F>
+inline constexpr auto sign_bit = static_cast<word_t<F>>(word_t<F>{1} << (8 * sizeof(F) - 1));
+
+template <class F>
+inline constexpr auto infinity_bits =
+    static_cast<word_t<F>>(sign_bit<F> - (word_t<F>{1} << fraction_bits<F>));
+
+/// The same value, of which the compiler knows nothing: it can fuse it with no other operation.
+template <float_format F>
+ATOMSPAN_FUNCTION F opaque(F value) {
+  auto bits = to_word(value);
+  ATOMSPAN_HIDE(bits);
+  return detail::bit_cast<F>(bits);
+}
+
+template <float_format F>
+ATOMSPAN_FUNCTION constexpr word_t<F> magnitude_bits(F value) {
+#if defined(__clang__) && __FINITE_MATH_ONLY__
+  // clang sees through the bits, and would decide that no float is a NaN.
+  if constexpr (lib::is_floating_point_v<F>) {
+    if (!__builtin_is_constant_evaluated()) value = opaque(value);
+  }
+#endif
+  return static_cast<word_t<F>>(to_word(value) & (sign_bit<F> - 1));
+}
+
+template <float_format F>
+ATOMSPAN_FUNCTION constexpr bool is_nan(F value) {
+  return magnitude_bits(value) > infinity_bits<F>;
+}
+
+template <float_format F>
+ATOMSPAN_FUNCTION constexpr bool is_negative(F value) {
+  return (to_word(value) & sign_bit<F>) != 0;
+}
+
+/// An integer that orders the numbers as they lie on the line, with -0 below +0.
+template <float_format F>
+ATOMSPAN_FUNCTION constexpr word_t<F> order_key(F value) {
+  const auto bits = to_word(value);
+  return static_cast<word_t<F>>(is_negative(value) ? ~bits : bits | sign_bit<F>);
+}
+
+/// Adding -0 changes no number, not even a zero's sign.
+template <float_format F>
+ATOMSPAN_FUNCTION constexpr F negative_zero() {
+  return detail::bit_cast<F>(word_t<F>{sign_bit<F>});
+}
+
+/// Whether an adder that flushes subnormals is still exact with this operand. From 2^-101 up, a
+/// subnormal addend is below half a unit in the last place, and no sum is subnormal.
+ATOMSPAN_FUNCTION constexpr bool survives_flushing(float operand) {
+  return magnitude_bits(operand) >= (127U - 101U) << 23;
+}
+
+/// The components of a vector or a complex number.
+template <class F, int Lanes>
+struct pack {
+  F lane[Lanes];
+};
+
+template <class T>
+inline constexpr bool is_pack = false;
+template <class F, int Lanes>
+inline constexpr bool is_pack<pack<F, Lanes>> = true;
+
+}  // namespace atomspan::detail

@@ -1,0 +1,146 @@
+// The one rule that turns an index into a position on an axis, for every access path.
+#pragma once
+
+#include <atomspan/detail/bits.hpp>
+#include <atomspan/detail/fault.hpp>
+
+namespace atomspan {
+
+using index_t = detail::lib::int64_t;
+
+/// What an index outside 0 <= i < n means. On an empty axis every checked index is a fault.
+enum class bounds {
+  wraparound,  ///< NumPy: -n <= i < n, and -1 is the last; anything else is a fault
+  strict,      ///< a fault
+  periodic,    ///< i mod n, never negative
+  clamp,       ///< the nearest end
+  unchecked,   ///< the bare pointer arithmetic
+};
+
+namespace detail {
+
+inline constexpr index_t largest_index = 0x7fffffffffffffff;
+inline constexpr index_t smallest_index = -largest_index - 1;
+
+template <class I>
+concept fits_index = integer<I> && (sizeof(I) < 8 || (sizeof(I) == 8 && signed_integer<I>));
+
+/// An index too wide for index_t whose value is meant.
+template <integer I>
+struct meant_index {
+  I value;
+};
+
+template <class I>
+inline constexpr bool is_meant_index = false;
+template <class I>
+inline constexpr bool is_meant_index<meant_index<I>> = true;
+
+template <class I>
+concept index_like = integer<I> || is_meant_index<I>;
+
+template <index_like I>
+ATOMSPAN_FUNCTION constexpr auto value_of(I index) {
+  if constexpr (integer<I>) {
+    return index;
+  } else {
+    return index.value;
+  }
+}
+
+template <integer I>
+ATOMSPAN_FUNCTION constexpr bool below_zero(I value) {
+  if constexpr (signed_integer<I>) {
+    return value < 0;
+  } else {
+    return false;
+  }
+}
+
+/// The nearest index_t. No extent reaches either limit's far side, so the verdict is the same.
+template <integer I>
+ATOMSPAN_FUNCTION constexpr index_t saturated(I value) {
+  if constexpr (!fits_index<I>) {
+    if (value > static_cast<I>(largest_index)) return largest_index;
+    if (below_zero(value) && value < static_cast<I>(smallest_index)) return smallest_index;
+  }
+  return static_cast<index_t>(value);
+}
+
+/// 0 <= index < extent
+template <integer I>
+ATOMSPAN_FUNCTION constexpr bool within(I index, index_t extent) {
+  using wide = lib::conditional_t<(sizeof(I) > 8), word_t<I>, lib::uint64_t>;
+  return static_cast<wide>(index) < static_cast<wide>(extent);
+}
+
+/// index mod extent, for a positive extent. It divides only beyond one period from the range.
+template <integer I>
+ATOMSPAN_FUNCTION constexpr index_t wrapped(I index, index_t extent) {
+  index_t near = saturated(index);
+  if (near < 0) {
+    near += extent;
+  } else if (near >= extent) {
+    near -= extent;
+  }
+  if (within(near, extent) && (fits_index<I> || within(index, largest_index))) [[likely]] {
+    return near;
+  }
+  using wide = lib::conditional_t<fits_index<I>, index_t, I>;
+  const auto rest = static_cast<index_t>(static_cast<wide>(index) % static_cast<wide>(extent));
+  return rest < 0 ? rest + extent : rest;
+}
+
+struct axis_position {
+  index_t at;
+  bool valid;
+};
+
+template <bounds B, index_like I>
+ATOMSPAN_FUNCTION constexpr axis_position resolve(I given, index_t extent) {
+  static_assert((B != bounds::periodic && B != bounds::clamp) || !unsigned_integer<I>,
+                "atomspan: periodic and clamp take no unsigned index, since one below zero has "
+                "already wrapped; compute it signed, or write as_index(i) if the value is meant");
+  const auto index = value_of(given);
+  if constexpr (B == bounds::unchecked) {
+    return {static_cast<index_t>(index), true};
+  } else if constexpr (B == bounds::periodic) {
+    return {extent > 0 ? wrapped(index, extent) : 0, extent > 0};
+  } else if constexpr (B == bounds::clamp) {
+    const index_t at = saturated(index);
+    return {at < 0 ? 0 : (at < extent ? at : extent - 1), extent > 0};
+  } else if constexpr (B == bounds::wraparound && signed_integer<decltype(value_of(given))>) {
+    const index_t at = saturated(index) + (index < 0 ? extent : 0);
+    return {at, within(at, extent)};
+  } else {
+    return {static_cast<index_t>(index), within(index, extent)};
+  }
+}
+
+template <index_like I>
+ATOMSPAN_FUNCTION constexpr fault index_fault(I given, int axis, index_t extent) {
+  const auto index = value_of(given);
+  using J = decltype(value_of(given));
+  const auto bits = static_cast<long long>(index);
+  if ((fits_index<J> || below_zero(index)) && static_cast<J>(bits) == index) {
+    return {fault_kind::index, axis, bits, extent};
+  }
+  if (!below_zero(index) && static_cast<J>(static_cast<unsigned long long>(index)) == index) {
+    return {fault_kind::unsigned_index, axis, bits, extent};
+  }
+  return {fault_kind::huge_index, axis, 64, extent};
+}
+
+}  // namespace detail
+
+/// Says that an unsigned value, a hash say, is meant as it is, so `periodic` and `clamp` take it.
+template <detail::integer I>
+ATOMSPAN_FUNCTION constexpr auto as_index(I value) {
+  if constexpr (detail::fits_index<I>) {
+    return static_cast<index_t>(value);
+  } else {
+    return detail::meant_index<I>{value};
+  }
+}
+
+}  // namespace atomspan

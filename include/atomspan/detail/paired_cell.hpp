@@ -1,0 +1,42 @@
+// A half or bfloat16 element of a view.
+//
+// GPUs add 16-bit floats natively only in pairs. Adding -0 to the other half of the word keeps any
+// number there, but may turn a NaN into another NaN, so it is done only if the view holds both.
+#pragma once
+
+#include <atomspan/detail/cell.hpp>
+
+namespace atomspan::detail {
+
+template <class T>
+concept pairs_up = floating<T> && (sizeof(T) == 2);
+
+template <class T, thread_scope Scope, assume Assume>
+struct paired_cell : cell<T, Scope, Assume> {
+  using lone = cell<T, Scope, Assume>;
+  using pair = pack<number_t<T>, 2>;
+
+  template <result Result, class Op, class F>
+  ATOMSPAN_FUNCTION F apply(Op op, F operand, memory_order order) const {
+    if constexpr (one_of<Op, add_op>) {
+      const word_lane<F> lane(reinterpret_cast<F*>(this->address));
+      const auto addend = detail::bit_cast<pair>(lane.put(0x80008000U, operand));
+      pair previous{};
+      if (partner_in_view && !target::is_private(this->address) &&
+          try_native<word_scope<Scope>, Assume, Result>(op, reinterpret_cast<pair*>(lane.word),
+                                                        addend, order, previous)) {
+        return lane.get(to_word(previous));
+      }
+    }
+    return lone::template apply<Result>(op, operand, order);
+  }
+
+  template <class Op>
+  ATOMSPAN_FUNCTION static bool is_native() {
+    return is_loop_free<word_scope<Scope>, Assume, Op, pair>;
+  }
+
+  bool partner_in_view;
+};
+
+}  // namespace atomspan::detail

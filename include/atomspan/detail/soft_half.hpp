@@ -1,0 +1,37 @@
+// 16-bit floats for where no vendor supplies them. They store; arithmetic goes through float.
+#pragma once
+
+#include <atomspan/detail/atomic_concepts.hpp>
+#include <atomspan/detail/narrow_floats.hpp>
+
+namespace atomspan::detail {
+
+template <class Format>
+class soft_half {
+ public:
+  soft_half() = default;
+  ATOMSPAN_FUNCTION constexpr soft_half(float value) : value_(rounded(value)) {}
+  ATOMSPAN_FUNCTION constexpr operator float() const { return float_from_bits(value_); }
+
+ private:
+  ATOMSPAN_FUNCTION static constexpr Format rounded(float value) {
+    if constexpr (lib::is_same_v<Format, binary16>) {
+      return binary16_from_bits(value);
+    } else {
+      return brain16_from_bits(value);
+    }
+  }
+
+  Format value_;
+};
+
+template <class Format>
+struct format_of<soft_half<Format>> : format_of<Format> {};
+
+template <class Half>
+struct alignas(4) half_pair {
+  Half x;
+  Half y;
+};
+
+}  // namespace atomspan::detail

@@ -1,0 +1,47 @@
+// Index faults that a program survives.
+#pragma once
+
+#include <cstdint>
+
+#include <atomspan/detail/logged_faults.hpp>
+#include ATOMSPAN_PLATFORM_HEADER(runtime.hpp)
+
+namespace atomspan {
+
+/// Collects the faults of the views it watches, in kernels and on the host.
+///
+/// It serves the GPU that was current when it was made, and must outlive the use of its views.
+/// Every member but `watch` first waits for that GPU. Host threads must have finished too.
+class fault_log {
+ public:
+  fault_log();
+  fault_log(const fault_log&) = delete;
+  fault_log& operator=(const fault_log&) = delete;
+
+  /// Prints any faults that were never checked or cleared.
+  ~fault_log();
+
+  /// The same span or atomic view, except that a fault is logged here: the update is dropped, and
+  /// a read gives `T{}`.
+  template <class T, class Layout, bounds B, class Elements, class Faults>
+  auto watch(const detail::view<T, Layout, B, Elements, Faults>& view) {
+    return view.template rebind<B, Elements>(detail::logged_faults{on_gpu_, &on_host_});
+  }
+
+  /// The faults since the log was last emptied.
+  std::uint64_t count() const;
+
+  /// If there were faults, empties the log and throws one as an `index_error` or a `shape_error`.
+  void check();
+
+  void clear();
+
+ private:
+  detail::fault_record read_gpu() const;
+
+  detail::fault_record on_host_{};
+  detail::fault_record* on_gpu_ = nullptr;  // null without a GPU
+  int device_ = 0;
+};
+
+}  // namespace atomspan

@@ -1,0 +1,6 @@
+// Atomics on half and bfloat16. `half`, `bfloat16`, `half2` and `bfloat162` name the vendor's
+// types where there are any, and this header includes the vendor's.
+#pragma once
+
+#include <atomspan/atomic_ref.hpp>
+#include ATOMSPAN_PLATFORM_HEADER(half.hpp)

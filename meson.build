@@ -1,0 +1,30 @@
+project('atomspan', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+subdir('src')
+
+atomspan_dep = declare_dependency(
+  include_directories: 'include',
+  link_with: atomspan_lib,
+  dependencies: libatomic,
+)
+meson.override_dependency('atomspan', atomspan_dep)
+
+wanted = {}
+foreach part : ['tests', 'examples', 'benchmarks']
+  wanted += {part: get_option(part).disable_auto_if(meson.is_subproject()).allowed()}
+endforeach
+
+if wanted['tests'] or wanted['examples'] or wanted['benchmarks']
+  subdir('toolchains')
+  foreach part : ['examples', 'tests', 'benchmarks']
+    if wanted[part]
+      subdir(part)
+    endif
+  endforeach
+endif

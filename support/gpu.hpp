@@ -1,0 +1,52 @@
+// The CUDA or HIP runtime under one spelling, for the tests, examples and benchmarks.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define GPU_BUILD 1
+#define GPU(name) hip##name
+#elif defined(__CUDACC__)
+#define GPU_BUILD 1
+#define GPU(name) cuda##name
+#else
+#define GPU_BUILD 0
+#endif
+
+#if GPU_BUILD
+/// GPU_CALL(Malloc, &pointer, size) calls cudaMalloc or hipMalloc, and throws if that fails.
+#define GPU_CALL(name, ...) ::support::check(GPU(name)(__VA_ARGS__), #name)
+
+namespace support {
+
+inline void check(GPU(Error_t) status, const char* call) {
+  if (status != GPU(Success)) {
+    throw std::runtime_error(std::string(call) + ": " + GPU(GetErrorString)(status));
+  }
+}
+
+inline bool gpu_present() {
+  int count = 0;
+  return GPU(GetDeviceCount)(&count) == GPU(Success) && count > 0;
+}
+
+inline auto gpu_properties() {
+#if defined(__HIP__)
+  hipDeviceProp_t properties{};
+#else
+  cudaDeviceProp properties{};
+#endif
+  GPU_CALL(GetDeviceProperties, &properties, 0);
+  return properties;
+}
+
+/// Waits for the kernels launched so far, and throws if one failed.
+inline void finish_kernels() {
+  GPU_CALL(GetLastError);
+  GPU_CALL(DeviceSynchronize);
+}
+
+}  // namespace support
+#endif

@@ -1,0 +1,54 @@
+// Runs one body as a kernel in a GPU build, and on threads in a host build.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <future>
+#include <latch>
+#include <vector>
+
+#include <atomspan/backend/select.hpp>
+
+#include "support/gpu.hpp"
+
+/// Starts a lambda that may run on either side: `launch(n, BODY(std::int64_t id) { ... })`.
+#define BODY [=] ATOMSPAN_HOST_DEVICE
+
+namespace support {
+
+/// Calls body(id) for each id below `count`, spread over `threads` threads that start together.
+template <class Body>
+void run_on_threads(std::int64_t count, std::int64_t threads, const Body& body) {
+  std::latch start(threads);
+  std::vector<std::future<void>> workers;
+  for (std::int64_t first = 0; first < threads; ++first) {
+    workers.push_back(std::async(std::launch::async, [&, first] {
+      start.arrive_and_wait();
+      for (std::int64_t id = first; id < count; id += threads) body(id);
+    }));
+  }
+  for (auto& worker : workers) worker.get();
+}
+
+#if GPU_BUILD
+template <class Body>
+__global__ void each_id(std::int64_t count, Body body) {
+  const std::int64_t id = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (id < count) body(id);
+}
+#endif
+
+/// Calls body(id) for each id below `count`, in parallel, and waits.
+template <class Body>
+void launch(std::int64_t count, const Body& body) {
+  if (count == 0) return;
+#if GPU_BUILD
+  constexpr unsigned block = 256;
+  each_id<<<static_cast<unsigned>((count + block - 1) / block), block>>>(count, body);
+  finish_kernels();
+#else
+  run_on_threads(count, std::min<std::int64_t>(count, 4), body);
+#endif
+}
+
+}  // namespace support

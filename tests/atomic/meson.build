@@ -1,0 +1,1 @@
+programs += {'smoke': {'sources': files('smoke.cpp')}}

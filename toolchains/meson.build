@@ -1,0 +1,67 @@
+# How the project's own programs are built: `host_program_dep` for the CPU, and one entry of `gpus`
+# for each GPU compiler. Meson has no HIP language, and in 1.0 its CUDA language misses header
+# edits, so both compilers are driven as generators with dependency files.
+
+root = meson.project_source_root()
+python = find_program('python3')
+# An older Meson cannot start a custom target as a test, but can pass one to a program.
+launcher = find_program('env')
+
+warnings = ['-Wall', '-Wextra', '-Wconversion', '-Wshadow']
+host_program_dep = declare_dependency(
+  include_directories: '..',
+  compile_args: warnings,
+  dependencies: [atomspan_dep, dependency('threads')],
+)
+
+gpu_flags = ['-std=c++20', '-O2', '-I' + root / 'include', '-I' + root]
+toolchains = {}
+
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+if nvcc.found()
+  archs = []
+  foreach arch : get_option('nvidia_archs')
+    virtual = arch.replace('sm_', 'compute_')
+    archs += '-gencode=arch=@0@,code=[@1@,@0@]'.format(virtual, arch)
+  endforeach
+  toolchains += {'cuda': {
+    'compiler': nvcc,
+    'archs': archs,
+    'flags': ['-x', 'cu', '--extended-lambda', '-Xcompiler=' + ','.join(warnings)],
+    'werror': ['-Werror=all-warnings', '-Xcompiler=-Werror'],
+    'fast_math': ['--use_fast_math'],
+  }}
+endif
+
+hipcc = find_program('hipcc', '/opt/rocm/bin/hipcc', required: get_option('hip'))
+if hipcc.found()
+  archs = []
+  foreach arch : get_option('amd_archs')
+    archs += '--offload-arch=' + arch
+  endforeach
+  toolchains += {'hip': {
+    'compiler': hipcc,
+    'archs': archs,
+    'flags': ['-x', 'hip'] + warnings,
+    'werror': ['-Werror'],
+    'fast_math': ['-Xarch_device', '-ffast-math'],
+  }}
+endif
+
+gpus = {}
+foreach name, toolchain : toolchains
+  flags = gpu_flags + toolchain['archs'] + toolchain['flags']
+  if get_option('werror')
+    flags += toolchain['werror']
+  endif
+  gpus += {name: {
+    'compile': generator(toolchain['compiler'],
+      output: '@BASENAME@.o',
+      depfile: '@BASENAME@.d',
+      arguments: flags + ['@EXTRA_ARGS@', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    ),
+    'link': [toolchain['compiler'], toolchain['archs'], '@INPUT@', atomspan_lib,
+             '-latomic', '-lpthread', '-o', '@OUTPUT@'],
+    'fast_math': toolchain['fast_math'],
+  }}
+endforeach
