@@ -34,16 +34,17 @@ inline double time_once(const contender& timed) {
 }
 
 /// The median milliseconds of each contender, after one warm-up. They take turns, so that a drift
-/// in clocks falls on all alike. Each runs up to 21 times: fewer once it has used 30 ms, but three
-/// times at the least unless one run takes over 300 ms.
+/// in clocks falls on all alike. Each runs 21 times, or until it has used 30 ms and run three
+/// times. One whose first run takes over 300 ms is timed by that run.
 inline std::vector<double> median_times(const std::vector<contender>& contenders) {
   constexpr int most_rounds = 21;
   constexpr double budget = 30;
   std::vector<std::vector<double>> times(contenders.size());
   std::vector<double> spent(contenders.size());
-  for (const contender& timed : contenders) {
-    time_once(timed);
-    timed.check();
+  for (std::size_t i = 0; i < contenders.size(); ++i) {
+    const double first = time_once(contenders[i]);
+    contenders[i].check();
+    if (first > 10 * budget) times[i] = {spent[i] = first};
   }
   for (int round = 0; round < most_rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {

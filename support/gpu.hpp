@@ -1,6 +1,8 @@
 // The CUDA or HIP runtime under one spelling, for the tests, examples and benchmarks.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 
@@ -14,6 +16,18 @@
 #else
 #define GPU_BUILD 0
 #endif
+
+namespace support {
+
+/// The exit status of a program that needs a GPU and has none: a skip, never a pass.
+inline int report_no_gpu() {
+  constexpr int skipped = 77;
+  const bool required = std::getenv("ATOMSPAN_REQUIRE_GPU") != nullptr;
+  std::puts(required ? "failed: no GPU, and one is required" : "skipped: no GPU");
+  return required ? EXIT_FAILURE : skipped;
+}
+
+}  // namespace support
 
 #if GPU_BUILD
 /// GPU_CALL(Malloc, &pointer, size) calls cudaMalloc or hipMalloc, and throws if that fails.

@@ -3,7 +3,7 @@
 # edits, so both compilers are driven as generators with dependency files.
 
 root = meson.project_source_root()
-python = find_program('python3')
+python = import('python').find_installation()
 # An older Meson cannot start a custom target as a test, but can pass one to a program.
 launcher = find_program('env')
 
@@ -28,8 +28,10 @@ if nvcc.found()
     'compiler': nvcc,
     'archs': archs,
     'flags': ['-x', 'cu', '--extended-lambda', '-Xcompiler=' + ','.join(warnings)],
+    'link_flags': ['--no-device-link'],
     'werror': ['-Werror=all-warnings', '-Xcompiler=-Werror'],
     'fast_math': ['--use_fast_math'],
+    'light_host': ['-Xcompiler=-O0'],
   }}
 endif
 
@@ -43,8 +45,10 @@ if hipcc.found()
     'compiler': hipcc,
     'archs': archs,
     'flags': ['-x', 'hip'] + warnings,
+    'link_flags': [],
     'werror': ['-Werror'],
     'fast_math': ['-Xarch_device', '-ffast-math'],
+    'light_host': ['-Xarch_host', '-O0'],
   }}
 endif
 
@@ -60,8 +64,9 @@ foreach name, toolchain : toolchains
       depfile: '@BASENAME@.d',
       arguments: flags + ['@EXTRA_ARGS@', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
     ),
-    'link': [toolchain['compiler'], toolchain['archs'], '@INPUT@', atomspan_lib,
+    'link': [toolchain['compiler'], toolchain['archs'], toolchain['link_flags'], '@INPUT@', atomspan_lib,
              '-latomic', '-lpthread', '-o', '@OUTPUT@'],
     'fast_math': toolchain['fast_math'],
+    'light_host': toolchain['light_host'],
   }}
 endforeach

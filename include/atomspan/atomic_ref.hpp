@@ -6,11 +6,19 @@
 namespace atomspan {
 
 namespace detail {
+
 template <class T, thread_scope Scope, memory_order Order, assume Assume>
 using interface_for =
     lib::conditional_t<checked<T>::ok, atomic_interface<cell<T, Scope, Assume>, Order>,
                        no_interface>;
-}
+
+/// Neither an lvalue of type T, nor another atomic reference to be copied.
+template <class U, class T>
+concept wrong_target =
+    !(lib::is_lvalue_reference_v<U> &&
+      one_of<T, lib::remove_reference_t<U>, const lib::remove_reference_t<U>>) &&
+    !requires { lib::remove_cvref_t<U>::required_alignment; };
+}  // namespace detail
 
 /// A reference through which `T` is accessed atomically, as with C++26 `std::atomic_ref`.
 ///
@@ -34,13 +42,10 @@ class device_atomic_ref : public detail::interface_for<T, Scope, Order, Assume> 
   template <class U>
     requires detail::one_of<T, U, const U>
   ATOMSPAN_FUNCTION constexpr explicit device_atomic_ref(U& target)
-      : base(detail::cell<T, Scope, Assume>{__builtin_addressof(target)}) {}
+      : base(detail::of_cell{}, __builtin_addressof(target)) {}
 
   template <class U>
-    requires(!detail::one_of<detail::lib::remove_cvref_t<U>, device_atomic_ref> &&
-             !(detail::lib::is_lvalue_reference_v<U> &&
-               detail::one_of<T, detail::lib::remove_reference_t<U>,
-                              const detail::lib::remove_reference_t<U>>))
+    requires detail::wrong_target<U, T>
   explicit device_atomic_ref(U&&) = delete;  // the target must be an lvalue of exactly type T
 
   using base::operator=;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomspan/atomic_ref.hpp>
+#include <atomspan/detail/checked_cell.hpp>
 #include <atomspan/detail/paired_cell.hpp>
 #include <atomspan/span.hpp>
 
@@ -9,8 +10,19 @@ namespace atomspan {
 
 namespace detail {
 
+/// What indexing an atomic view gives: the members of `Reference`, to which it converts.
+template <class Cell, memory_order Order, class Reference>
+struct view_element : atomic_interface<checked_cell<Cell>, Order> {
+  using atomic_interface<checked_cell<Cell>, Order>::atomic_interface;
+  using atomic_interface<checked_cell<Cell>, Order>::operator=;
+
+  ATOMSPAN_FUNCTION operator Reference() const { return Reference(*this->address()); }
+};
+
 template <thread_scope Scope, memory_order Order, assume Assume>
 struct atomic_elements {
+  static constexpr bool checks_late = true;
+
   template <class T, class Layout>
   ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
                                           const per_axis<Layout::rank>& at) {
@@ -22,14 +34,13 @@ struct atomic_elements {
     }
   }
 
-  template <class T, class Layout>
+  template <class T, class Layout, class Culprit>
   ATOMSPAN_FUNCTION static auto make(T* address, const Layout& layout,
-                                     const per_axis<Layout::rank>& at) {
-    if constexpr (pairs_up<T>) {
-      return atomic_interface<paired_cell<T, Scope, Assume>, Order>(make_cell(address, layout, at));
-    } else {
-      return device_atomic_ref<T, Scope, Order, Assume>(*address);
-    }
+                                     const per_axis<Layout::rank>& at, bool valid,
+                                     const Culprit& culprit) {
+    using Cell = decltype(make_cell(address, layout, at));
+    return view_element<Cell, Order, device_atomic_ref<T, Scope, Order, Assume>>(
+        of_cell{}, make_cell(address, layout, at), valid, culprit());
   }
 };
 
@@ -39,8 +50,8 @@ inline constexpr bool can_view = sizeof(device_atomic_ref<T, Scope, Order, Assum
 
 }  // namespace detail
 
-/// A `device_span` whose elements are `device_atomic_ref<T, Scope, Order, Assume>`, or for half
-/// and bfloat16 a type with the same interface that adds faster.
+/// A `device_span` whose elements have the members of `device_atomic_ref<T, Scope, Order, Assume>`,
+/// and convert to it.
 template <class T, int Rank = 1, thread_scope Scope = thread_scope::system,
           memory_order Order = memory_order::seq_cst, assume Assume = assume::nothing,
           bounds B = bounds::wraparound>

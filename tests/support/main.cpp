@@ -1,20 +1,14 @@
-// The entry point of every doctest program. A GPU build with no GPU reports a skip, never a pass.
+// The entry point of every doctest program. The host compiler builds it: HIP's clang 15 crashes on
+// doctest's implementation.
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
-#include <cstdio>
-#include <cstdlib>
-
 #include "support/gpu.hpp"
+#include "tests/support/machine.hpp"
 
 int main(int argc, char** argv) {
-#if GPU_BUILD
-  if (!support::gpu_present()) {
-    constexpr int skipped = 77;
-    const bool required = std::getenv("ATOMSPAN_REQUIRE_GPU") != nullptr;
-    std::puts(required ? "failed: no GPU, and one is required" : "skipped: no GPU");
-    return required ? EXIT_FAILURE : skipped;
-  }
-#endif
-  return doctest::Context(argc, argv).run();
+  if (!testing::machine_present()) return support::report_no_gpu();
+  doctest::Context context(argc, argv);
+  if (!testing::machine_has_16_bytes()) context.addFilter("test-suite-exclude", "16 bytes");
+  return context.run();
 }

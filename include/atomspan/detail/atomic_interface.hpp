@@ -7,6 +7,9 @@
 
 namespace atomspan::detail {
 
+/// Marks the parts that a cell is built from, in place.
+struct of_cell {};
+
 template <class Cell, memory_order Order>
 class atomic_interface {
   using element = typename Cell::element_type;
@@ -38,11 +41,12 @@ class atomic_interface {
   using step = operand_t<difference_type>;
 
  public:
-  ATOMSPAN_FUNCTION constexpr explicit atomic_interface(Cell cell) : cell_(cell) {}
+  template <class... Parts>
+  ATOMSPAN_FUNCTION constexpr explicit atomic_interface(of_cell /*tag*/, Parts... parts) : cell_{parts...} {}
   atomic_interface(const atomic_interface&) = default;
   atomic_interface& operator=(const atomic_interface&) = delete;
 
-  ATOMSPAN_FUNCTION constexpr element* address() const { return cell_.address; }
+  ATOMSPAN_FUNCTION constexpr element* address() const { return cell_.pointer(); }
 
   /// Whether the calling target does `op` in global memory with no loop.
   template <class Op>
@@ -250,8 +254,7 @@ class atomic_interface {
 
 /// Stands in for the members of an unsupported T, so that its message is the only one.
 struct no_interface {
-  template <class Cell>
-  ATOMSPAN_FUNCTION constexpr explicit no_interface(Cell /*cell*/) {}
+  ATOMSPAN_FUNCTION constexpr no_interface(of_cell /*tag*/, const volatile void* /*address*/) {}
 };
 
 }  // namespace atomspan::detail

@@ -32,16 +32,18 @@ struct cell {
   using element_type = T;
   using value_type = lib::remove_const_t<T>;
 
+  ATOMSPAN_FUNCTION constexpr T* pointer() const { return address; }
+
   ATOMSPAN_FUNCTION value_type load(memory_order order) const {
     using W = word_t<T>;
     return detail::bit_cast<value_type>(target::is_private(address)
-                                            ? read_bytes<W>(address)
+                                            ? read_own(as<const W>())
                                             : target::load<Scope>(as<const W>(), order));
   }
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
     if (target::is_private(address)) {
-      write_bytes(address, value);
+      write_own(as<word_t<T>>(), to_word(value));
     } else {
       target::store<Scope>(as<word_t<T>>(), to_word(value), order);
     }
@@ -55,8 +57,8 @@ struct cell {
     if constexpr (subword<W>) {
       found = update_as<W, result::wanted>(op, to_word(desired), order);
     } else if (target::is_private(address)) {
-      found = read_bytes<W>(address);
-      write_bytes(address, op(found, to_word(desired)));
+      found = read_own(as<const W>());
+      write_own(as<W>(), op(found, to_word(desired)));
     } else {
       found = target::compare_exchange<Scope>(as<W>(), op.expected, to_word(desired), order);
     }

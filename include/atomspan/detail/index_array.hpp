@@ -10,25 +10,17 @@ struct index_list {
   I value[static_cast<unsigned>(Count)];
 };
 
-// std::array's members cannot be called in a kernel, so an array is read by its bits.
 template <class Array, int Rank>
-struct index_list_for {};
-
-template <class I, lib::size_t Count, int Rank>
-  requires(Count == Rank && integer<lib::remove_const_t<I>>)
-struct index_list_for<I[Count], Rank> {
-  using type = index_list<lib::remove_const_t<I>, Rank>;
+concept c_index_array = lib::is_array_v<Array> && requires(const Array& array) {
+  requires integer<lib::remove_cvref_t<decltype(array[0])>> && sizeof(Array) == Rank * sizeof(array[0]);
 };
 
 template <class Array, int Rank>
-  requires(lib::is_aggregate_v<Array> && integer<typename Array::value_type> &&
-           sizeof(Array) == Rank * sizeof(typename Array::value_type))
-struct index_list_for<Array, Rank> {
-  using type = index_list<typename Array::value_type, Rank>;
-};
+concept standard_index_array = lib::is_aggregate_v<Array> && integer<typename Array::value_type> &&
+                               sizeof(Array) == Rank * sizeof(typename Array::value_type);
 
 template <class Array, int Rank>
-concept index_array = requires { typename index_list_for<Array, Rank>::type; };
+concept index_array = c_index_array<Array, Rank> || standard_index_array<Array, Rank>;
 
 /// Calls function(indices[0], indices[1], ...).
 template <int Rank, class Array, class Function, class... Taken>
@@ -36,9 +28,12 @@ ATOMSPAN_FUNCTION constexpr decltype(auto) spread(const Array& indices, const Fu
                                                   Taken... taken) {
   if constexpr (sizeof...(Taken) == Rank) {
     return function(taken...);
+  } else if constexpr (lib::is_array_v<Array>) {
+    return spread<Rank>(indices, function, taken..., indices[sizeof...(Taken)]);
   } else {
-    const auto list = detail::bit_cast<typename index_list_for<Array, Rank>::type>(indices);
-    return spread<Rank>(indices, function, taken..., list.value[sizeof...(Taken)]);
+    // std::array's members cannot be called in a kernel, so it is read by its bits.
+    const auto list = detail::bit_cast<index_list<typename Array::value_type, Rank>>(indices);
+    return spread<Rank>(list.value, function);
   }
 }
 

@@ -40,7 +40,7 @@ struct logged_faults {
                                           const Layout& layout, const per_axis<Layout::rank>& at) {
     const auto cell = policy.make_cell(address, layout, at);
     using guarded = droppable_cell<lib::remove_const_t<decltype(cell)>>;
-    return atomic_interface<guarded, Order>(guarded{cell});
+    return atomic_interface<guarded, Order>(of_cell{}, cell);
   }
 
   // Each side has a record in its own memory, so logging needs no atomics across a bus.

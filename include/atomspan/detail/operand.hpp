@@ -1,17 +1,14 @@
 // The parameter that takes an operand.
 #pragma once
 
-#include <atomspan/detail/bits.hpp>
+#include <atomspan/detail/atomic_concepts.hpp>
 
 namespace atomspan::detail {
 
+/// Unary plus shows what a class stands for: a float, a pointer or, for a half, itself.
 template <class U>
-const U& any_value();
-
-/// True of half too: only a floating value brace-initialises a float without narrowing.
-template <class U>
-concept yields_floating = requires { float{any_value<U>()}; } || requires {
-  double{any_value<U>()};
+concept stands_for_non_integer = floating<U> || requires(const U& wrapper) {
+  requires !integer<decltype(+wrapper)>;
 };
 
 template <class U>
@@ -19,7 +16,7 @@ concept plain_integer = integer<lib::remove_cv_t<U>> || lib::is_same_v<lib::remo
 
 template <class U, class T>
 concept integer_wrapper = lib::is_class_v<U> && lib::is_convertible_v<const U&, T> &&
-                          !yields_floating<U> && !lib::is_convertible_v<const U&, const void*>;
+                          !stands_for_non_integer<U>;
 
 /// A parameter of type T that refuses floating values and pointers. The conversion to T happens
 /// in the caller, so its warnings point there.

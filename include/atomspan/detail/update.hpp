@@ -41,8 +41,8 @@ ATOMSPAN_FUNCTION N update(const Op& op, N* cell, N operand, memory_order order,
   N previous{};
   if (target::is_private(cell)) {
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
-    previous = read_bytes<N>(cell);
-    write_bytes(cell, op(previous, operand));
+    previous = read_own<N>(cell);
+    write_own(cell, op(previous, operand));
   } else if (!try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
     const bool must_write = inside_fences || order != memory_order::relaxed;
     const steps how{target::begin_steps<Scope>(order), must_write};

@@ -12,9 +12,13 @@ namespace atomspan::detail {
 
 /// An `Elements` policy says what indexing gives. This one gives a plain reference.
 struct plain_elements {
-  template <class T, class Layout>
+  /// Whether, on a GPU, `make` takes over the duty to report `culprit()` if the index is not valid.
+  static constexpr bool checks_late = false;
+
+  template <class T, class Layout, class Culprit>
   ATOMSPAN_FUNCTION static constexpr T& make(T* address, const Layout& /*layout*/,
-                                             const per_axis<Layout::rank>& /*at*/) {
+                                             const per_axis<Layout::rank>& /*at*/, bool /*valid*/,
+                                             const Culprit& /*culprit*/) {
     return *address;
   }
 };
@@ -59,12 +63,17 @@ class view : private Faults {
   static constexpr bool dense = lib::is_same_v<Layout, row_major<Layout::rank>>;
   static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
 
-  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at, bool valid) const {
+  template <class Culprit>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at, bool valid,
+                                                     const Culprit& culprit) const {
+    constexpr bool late = Elements::checks_late && target::is_gpu && !Faults::survivable;
+    // One branch for all axes: every further one keeps a kernel from overlapping its loads.
+    if (!late && !valid) [[unlikely]] this->report(culprit());
     if constexpr (Faults::survivable) {
       T* const address = valid ? data_ + layout_.offset(at) : nullptr;
       return Faults::droppable(Elements{}, address, layout_, valid ? at : per_axis<Layout::rank>{});
     } else {
-      return Elements::make(data_ + layout_.offset(at), layout_, at);
+      return Elements::make(data_ + layout_.offset(at), layout_, at, valid, culprit);
     }
   }
 
@@ -124,10 +133,14 @@ class view : private Faults {
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(const Array& indices) const {
     return spread<rank>(indices, *this);
   }
-  template <class I>
-    requires((rank == 1 && index_like<I>) || index_array<I, rank>)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](const I& index) const {
-    return (*this)(index);
+  template <index_like I>
+    requires(rank == 1)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](I index) const {
+    return lookup<B>(index);
+  }
+  template <index_array<rank> Array>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](const Array& indices) const {
+    return spread<rank>(indices, *this);
   }
 
   /// 0 <= i < n on every axis, under every policy.
@@ -211,14 +224,12 @@ class view : private Faults {
     int axis = 0;
     bool valid = true;
     ((valid &= place<Policy>(indices, axis++, at)), ...);
-    // One branch for all axes: every further one keeps a kernel from overlapping its loads.
-    if (!valid) [[unlikely]] {
+    return element(at, valid, [&] {
       fault first{};
-      axis = 0;
-      static_cast<void>((is_at_fault<Policy>(indices, axis++, first) || ...));
-      this->report(first);
-    }
-    return element(at, valid);
+      int each = 0;
+      static_cast<void>((is_at_fault<Policy>(indices, each++, first) || ...));
+      return first;
+    });
   }
 
   template <bounds Policy, class I>

@@ -18,7 +18,9 @@ class view_iterator {
     *this += count;
   }
 
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator*() const { return view_.element(at_, true); }
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator*() const {
+    return view_.element(at_, true, [] { return fault{}; });
+  }
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](index_t n) const { return *(*this + n); }
   ATOMSPAN_FUNCTION constexpr typename View::element_type* operator->() const {
     return __builtin_addressof(**this);

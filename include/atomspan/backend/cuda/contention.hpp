@@ -6,13 +6,6 @@
 
 #include <atomspan/backend/cuda/access.hpp>
 
-#ifndef K_FREE
-#define K_FREE 1
-#define K_BASE 8
-#define K_GROW 2
-#define K_CAP 20
-#endif
-
 namespace atomspan::detail::cuda_backend {
 
 template <class W>
@@ -63,9 +56,10 @@ ATOMSPAN_DEVICE bool swap_together(W* word, W& seen, const Change& change) {
   return found == start;
 }
 
-/// Sleeps for a random time that grows with the failures, up to about a millisecond.
+/// Sleeps for a random time: up to 256 ns at first, four times longer with each failure, and never
+/// more than a millisecond.
 ATOMSPAN_DEVICE void back_off(unsigned failures) {
-  const unsigned bits = min(K_BASE + K_GROW * failures, unsigned{K_CAP});
+  const unsigned bits = 8 + 2 * min(failures, 6U);
   __nanosleep((static_cast<unsigned>(clock64()) * 0x9e3779b1U) >> (32 - bits));
 }
 
@@ -76,8 +70,8 @@ ATOMSPAN_DEVICE bool ease_contention(W* word, W& seen, unsigned failures,
                                      const Change& change) {
   // Shared memory answers in a few cycles, so retrying at once is cheapest.
   if (!__isGlobal(word)) return false;
-  if (failures >= K_FREE) {
-    back_off(failures - K_FREE);
+  if (failures > 0) {
+    back_off(failures - 1);
     seen = load<Scope>(word, memory_order::relaxed);
   }
   return swap_together<Scope>(word, seen, change);

@@ -11,6 +11,9 @@ namespace atomspan::detail::cuda_backend {
 
 inline constexpr bool is_gpu = true;
 
+/// An empty asm would fool only the first of the two compilers.
+ATOMSPAN_DEVICE void pretend_to_use(unsigned value) { __nanosleep(value); }
+
 ATOMSPAN_DEVICE grid_position position() {
   return {{blockIdx.x, blockIdx.y, blockIdx.z}, {threadIdx.x, threadIdx.y, threadIdx.z}};
 }

@@ -89,6 +89,11 @@ template <class Op, class N>
 concept shared_only = one_of<Op, add_op> &&
                       (one_of<N, binary16> || (one_of<N, brain16> && architecture >= 90));
 
+/// A 64-bit add to a shared address is a loop, but Hopper does it natively for a generic one.
+template <class Op, class N>
+concept adds_faster_generically =
+    one_of<Op, add_op> && integer<N> && sizeof(N) == 8 && architecture >= 90;
+
 /// Float addition flushes subnormals everywhere but in shared memory, which has no vector form.
 template <assume Assume, class Op, class N>
 ATOMSPAN_DEVICE bool suits(space where, N operand) {
@@ -110,9 +115,9 @@ ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, N* cell, N operand, memor
   if constexpr (has_instruction<Scope, Assume, Op, N> || shared_only<Op, N>) {
     place at = place_of(cell);
     if (!suits<Assume, Op>(at.where, operand)) return false;
-#ifdef K_GENERIC
-    if (at.where == space::shared) at = generic_place(cell);
-#endif
+    if constexpr (adds_faster_generically<Op, N>) {
+      if (at.where == space::shared) at = generic_place(cell);
+    }
     previous = instruction<Scope, Result, Op>(at, operand, lower_seq_cst<Scope, Result>(order));
     return true;
   } else {

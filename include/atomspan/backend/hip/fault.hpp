@@ -12,6 +12,12 @@ namespace atomspan::detail::hip_backend {
 
 inline constexpr bool is_gpu = true;
 
+ATOMSPAN_DEVICE void pretend_to_use([[maybe_unused]] unsigned value) {
+#if defined(__AMDGCN__)
+  asm volatile("" ::"v"(value));
+#endif
+}
+
 #if defined(ATOMSPAN_HIP_PRINT_FAULTS)
 __attribute__((device, noinline)) inline void print_once(fault what) {
   enum : unsigned { silent, printing, printed };

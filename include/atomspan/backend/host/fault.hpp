@@ -7,6 +7,8 @@ namespace atomspan::detail::host_backend {
 
 inline constexpr bool is_gpu = false;
 
+inline void pretend_to_use(unsigned /*value*/) {}
+
 inline grid_position position() { return {}; }
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void fail(fault what) {

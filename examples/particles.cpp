@@ -1,0 +1,100 @@
+// Deposits a spiral of particles on a periodic grid, cloud-in-cell, and draws the density. The
+// spiral sits near a corner, so it comes back in from the opposite edges.
+//
+//   particles [PICTURE.bmp]
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <numbers>
+#include <numeric>
+#include <random>
+#include <string>
+
+#include <atomspan/atomspan.hpp>
+
+#include "support/buffer.hpp"
+#include "support/example.hpp"
+#include "support/launch.hpp"
+
+using namespace atomspan;
+
+namespace {
+
+constexpr int rows = 200;
+constexpr int columns = 400;
+
+struct particle {
+  double y;
+  double x;
+};
+
+struct deposit {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t id) const {
+    const auto [y, x] = particles[id];
+    const auto i = static_cast<int>(floor(y));
+    const auto j = static_cast<int>(floor(x));
+    const double down = y - i;
+    const double right = x - j;
+    const auto cell = relaxed_view<thread_scope::device>(grid);
+    cell(i, j) += (1 - down) * (1 - right);
+    cell(i, j + 1) += (1 - down) * right;
+    cell(i + 1, j) += down * (1 - right);
+    cell(i + 1, j + 1) += down * right;
+  }
+
+  device_span<const particle> particles;
+  device_span<double, 2, bounds::periodic> grid;
+};
+
+std::vector<particle> spiral(int count) {
+  std::mt19937 random(1);
+  std::exponential_distribution<double> distance(1 / 38.0);
+  std::normal_distribution<double> scatter;
+  std::vector<particle> particles;
+  for (int id = 0; id < count; ++id) {
+    const double radius = distance(random);
+    const double angle = 2.6 * std::log1p(radius / 6) + id % 2 * std::numbers::pi + 0.3 * scatter(random);
+    const double y = 50 + 0.8 * radius * std::sin(angle) + 1.5 * scatter(random);
+    particles.push_back({y, 80 + radius * std::cos(angle) + 1.5 * scatter(random)});
+  }
+  return particles;
+}
+
+/// A BMP with a palette from black through blue to white, on a logarithmic scale.
+void write_picture(const std::string& path, device_span<const double, 2> density) {
+  std::ofstream file(path, std::ios::binary);
+  constexpr int pixels_at = 54 + 4 * 256;
+  file << "BM";
+  for (const int field : {pixels_at + rows * columns, 0, pixels_at, 40, columns, rows, 1 | 8 << 16, 0, 0, 0, 0, 256, 0}) {
+    for (int byte = 0; byte < 4; ++byte) file.put(static_cast<char>(field >> 8 * byte));
+  }
+  for (int shade = 0; shade < 256; ++shade) {
+    for (const double power : {0.6, 1.1, 1.6}) file.put(static_cast<char>(std::lround(255 * std::pow(shade / 255.0, power))));
+    file.put(0);
+  }
+  const double peak = std::log1p(*std::max_element(density.begin(), density.end()));
+  // The format stores the bottom row first.
+  for (const double mass : density.slice(range{none, none, -1})) {
+    file.put(static_cast<char>(std::lround(255 * std::log1p(mass) / peak)));
+  }
+  if (!file.flush()) throw std::runtime_error("cannot write " + path);
+}
+
+bool simulate(const std::string& picture) {
+  constexpr int count = 1'000'000;
+  const support::buffer<particle> particles(spiral(count));
+  const support::buffer<double> grid(index_t{rows} * columns);
+  support::launch(count, deposit{{particles.data(), count}, {grid.data(), rows, columns}});
+
+  const std::vector<double> density = grid.read();
+  const double mass = std::reduce(density.begin(), density.end());
+  write_picture(picture, {density.data(), rows, columns});
+  std::printf("%d particles of mass 1; mass on the grid %.6f; picture in %s\n", count, mass, picture.c_str());
+  return std::abs(mass - count) < 1e-6;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return support::run_example([&] { return simulate(argc > 1 ? argv[1] : "particles.bmp"); });
+}

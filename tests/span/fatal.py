@@ -1,0 +1,29 @@
+"""Runs each case of fatal.cpp in a child process, and checks what reaches the terminal."""
+
+import subprocess
+import sys
+
+CASES = {
+    "a million faults": "atomspan: index 7 is out of bounds for axis 1 with size 4",
+    "an unused element": "atomspan: index 4 is out of bounds for axis 0 with size 4",
+    "a bad shape": "atomspan: cannot reshape a span of size 4 into that shape",
+    "an unchecked log": "atomspan: index -5 is out of bounds for axis 0 with size 4",
+}
+
+program = sys.argv[1]
+for case, message in CASES.items():
+    child = subprocess.run(
+        [program, f"--test-case={case}", "--minimal"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    print(f"{case}:\n{child.stdout}")
+    if child.returncode == 77:
+        sys.exit(77)
+    # ROCm's runtime aborts the process when a kernel traps.
+    assert child.returncode == 0 or program.endswith("-hip")
+    on_gpu = not program.endswith("-host")
+    assert child.stdout.count(message + (" in block (" if on_gpu else "")) == 1
+    assert len(child.stdout.splitlines()) <= 4
