@@ -11,7 +11,7 @@ subdir('src')
 atomspan_dep = declare_dependency(
   include_directories: 'include',
   link_with: atomspan_lib,
-  dependencies: libatomic,
+  dependencies: [libatomic, dependency('threads')],
 )
 meson.override_dependency('atomspan', atomspan_dep)
 

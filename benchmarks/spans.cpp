@@ -2,7 +2,7 @@
 // over any accessor, and every accessor computes its offsets in 64 bits.
 #include <cstdio>
 #include <exception>
-#include <string>
+#include <optional>
 
 #include <atomspan/span.hpp>
 
@@ -90,27 +90,44 @@ struct mdspans {
 
 __device__ int thread_in_row() { return static_cast<int>(blockIdx.x * block_size + threadIdx.x); }
 
-template <class Accessor>
+// A thread does `Each` elements, a step apart on the outermost axis.
+
+template <int Each, class Accessor>
 __global__ void gather(Accessor out, Accessor table, const int* indices) {
-  const int i = thread_in_row();
-  out(i) = table(indices[i]);
+  for (int step = 0; step < Each; ++step) {
+    const int i = thread_in_row() + step * (elements / Each);
+    out(i) = table(indices[i]);
+  }
 }
 
-template <class Accessor>
+template <int Each, class Accessor>
 __global__ void stencil(Accessor out, Accessor in, int side) {
-  const int i = static_cast<int>(blockIdx.y);
   const int j = thread_in_row();
-  if (i < 1 || i >= side - 1 || j < 1 || j >= side - 1) return;
-  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1) - 4 * in(i, j);
+  if (j < 1 || j >= side - 1) return;
+  const int first = static_cast<int>(blockIdx.y) * Each;
+  for (int i = max(first, 1); i < min(first + Each, side - 1); ++i) {
+    out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1) - 4 * in(i, j);
+  }
 }
 
-template <class Accessor>
-__global__ void strided_copy(Accessor out, Accessor in, int /*unused*/) {
-  const int i = static_cast<int>(blockIdx.z);
+template <int Each, class Accessor>
+__global__ void strided_copy(Accessor out, Accessor in) {
   const int j = static_cast<int>(blockIdx.y);
   const int k = thread_in_row();
-  out(i, j, k) = in(i, j, k);
+  for (int step = 0; step < Each; ++step) {
+    const int i = static_cast<int>(blockIdx.z) * Each + step;
+    out(i, j, k) = in(i, j, k);
+  }
 }
+
+struct compare {
+  __device__ void operator()(index_t i) const {
+    if (got[i] != expected[i]) *differs = 1;
+  }
+  const float* got;
+  const float* expected;
+  int* differs;
+};
 
 /// The contenders for one kernel. Their results must equal the first one's.
 class race {
@@ -125,14 +142,13 @@ class race {
     contenders_.push_back({[=] { kernel<<<grid, block_size>>>(arguments...); },
                            [this] { support::zero_bytes(out_.data(), out_.bytes()); },
                            [this] {
-                             if (expected_.empty()) expected_ = out_.read();
-                             if (out_.read() != expected_) throw std::runtime_error("wrong result");
+                             check();
                            }});
   }
 
-  void print(const char* name) const {
+  void print(const char* name, int each) const {
     const std::vector<double> times = bench::median_times(contenders_);
-    std::printf("| %s |", name);
+    std::printf("| %s, %d a thread |", name, each);
     for (std::size_t i = 0; i < times.size(); ++i) {
       std::printf(" %.4f, %.3fx, %d |", times[i], times[i] / times[0], registers_[i]);
     }
@@ -140,14 +156,24 @@ class race {
   }
 
  private:
+  void check() {
+    if (!expected_) {
+      expected_.emplace(out_.size());
+      support::copy_bytes(expected_->data(), out_.data(), out_.bytes());
+    }
+    const support::buffer<int> differs(1);
+    support::launch(out_.size(), compare{out_.data(), expected_->data(), differs.data()});
+    if (differs.read()[0] != 0) throw std::runtime_error("wrong result");
+  }
+
   const support::buffer<float>& out_;
   std::vector<bench::contender> contenders_;
   std::vector<int> registers_;
-  std::vector<float> expected_;
+  std::optional<support::buffer<float>> expected_;
 };
 
-template <class... Access>
-void run_all() {
+template <int Each, class... Access>
+void run_shape() {
   const support::buffer<float> input(2 * index_t{elements});
   const support::buffer<float> output(elements);
   const support::buffer<int> indices(elements);
@@ -161,22 +187,28 @@ void run_all() {
   });
 
   race gathers(output);
-  (gathers.enter(gather<decltype(Access::from(dense<1>{}))>, elements / block_size,
+  (gathers.enter(gather<Each, decltype(Access::from(dense<1>{}))>, elements / Each / block_size,
                  Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)), picks), ...);
-  gathers.print("gather, 2^26 from 2^22");
+  gathers.print("gather", Each);
 
   constexpr int side = 8192;
   race stencils(output);
-  (stencils.enter(stencil<decltype(Access::from(dense<2>{}))>, {side / block_size, side},
+  (stencils.enter(stencil<Each, decltype(Access::from(dense<2>{}))>, {side / block_size, side / Each},
                   Access::from(dense<2>(out, side, side)), Access::from(dense<2>(in, side, side)), side), ...);
-  stencils.print("five-point stencil, 8192^2");
+  stencils.print("stencil", Each);
 
   const sliced source = dense<3>(in, 256, 512, 1024).slice(range{}, range{}, range{none, none, 2});
   const sliced target = dense<3>(out, 512, 256, 512).transpose(1, 0, 2);
   race copies(output);
-  (copies.enter(strided_copy<decltype(Access::from(sliced{}))>, {512 / block_size, 512, 256},
-                Access::from(target), Access::from(source), 0), ...);
-  copies.print("strided copy, 256 x 512 x 512");
+  (copies.enter(strided_copy<Each, decltype(Access::from(sliced{}))>, {512 / block_size, 512, 256 / Each},
+                Access::from(target), Access::from(source)), ...);
+  copies.print("strided copy", Each);
+}
+
+template <class... Access>
+void run_all() {
+  run_shape<1, Access...>();
+  run_shape<16, Access...>();
 }
 
 }  // namespace

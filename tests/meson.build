@@ -17,6 +17,8 @@ endif
 programs = {}
 subdir('atomic')
 subdir('span')
+subdir('scatter')
+subdir('memory')
 
 every_build = ['host', 'cuda', 'hip']
 machine = files('support/machine.cpp')

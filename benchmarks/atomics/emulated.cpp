@@ -85,6 +85,17 @@ struct multiply : operation<unsigned> {
   }
 };
 
+/// `or` alone soon fills every bin, and a peer's loop then never fails. Flags that are cleared
+/// again keep changing. Each bit's last update clears it, whatever the order.
+template <class T>
+struct set_and_clear : bit_or<T> {
+  static T serial(T stored, T /*bit*/) { return stored; }
+  __device__ static void on_ref(auto ref, T bit, auto order) {
+    ref.fetch_or(bit, order);
+    ref.fetch_and(static_cast<T>(~bit), order);
+  }
+};
+
 target ahead_of(peer which, double many, double few) {
   return {which, {many, few, 1 / 1.10, 1 / 1.10}};
 }
@@ -94,6 +105,7 @@ void subword_rows(const std::string& type) {
   const target bitwise = ahead_of(peer::libcu, 2.5, 15);
   row<bit_and<T>>(type + " and", {bitwise});
   row<bit_or<T>>(type + " or", {bitwise});
+  row<set_and_clear<T>>(type + " or, then and", {bitwise});
   row<bit_xor<T>>(type + " xor", {bitwise});
   row<add<T>>(type + " add", {ahead_of(peer::libcu, 1, 5)});
   row<maximum<T>>(type + " max", {as_fastest});

@@ -3,6 +3,9 @@
 
 #include <atomspan/fault_log.hpp>
 
+// Inlined into one kernel, the many ranks and patterns would take nvcc a quarter of an hour.
+#define OUT_OF_LINE __attribute__((noinline)) ATOMSPAN_HOST_DEVICE
+
 namespace testing {
 
 using atomspan::index_t;
@@ -21,8 +24,12 @@ class any_span {
     for (int axis = 0; axis < rank; ++axis) extents[axis] = lengths[axis];
   }
 
-  ATOMSPAN_HOST_DEVICE void apply(index_t kind, const index_t* words, index_t count) {
-    visit([&](auto span) {
+  OUT_OF_LINE void apply(index_t kind, const index_t* words, index_t count) {
+    visit([&](auto span) { apply_to(span, kind, words, count); });
+  }
+
+  template <class Span>
+  OUT_OF_LINE void apply_to(const Span& span, index_t kind, const index_t* words, index_t count) {
       if (kind == slice_step) {
         slice(span, words);
       } else if (kind == reshape_step) {
@@ -37,11 +44,10 @@ class any_span {
       } else {
         permute(span, words);
       }
-    });
   }
 
   /// Writes the elements as iteration finds them, and returns whether negative indices agree.
-  ATOMSPAN_HOST_DEVICE bool list(T* out) {
+  OUT_OF_LINE bool list(T* out) {
     bool agree = true;
     if (rank == 0) *out = scalar_;
     visit([&](auto span) {
@@ -102,7 +108,7 @@ class any_span {
   }
 
   /// A part is four words: -1 and an index, or a mask of the fields given and then all three.
-  ATOMSPAN_HOST_DEVICE static atomspan::range range_of(const index_t* part) {
+  OUT_OF_LINE static atomspan::range range_of(const index_t* part) {
     using atomspan::none;
     const auto with_step = [&](auto start, auto stop) {
       return (part[0] & 4) != 0 ? atomspan::range{start, stop, part[3]} : atomspan::range{start, stop};
@@ -112,7 +118,7 @@ class any_span {
   }
 
   template <class Span, class... Parts>
-  ATOMSPAN_HOST_DEVICE void slice(const Span& span, const index_t* words, Parts... parts) {
+  OUT_OF_LINE void slice(const Span& span, const index_t* words, Parts... parts) {
     if constexpr (std::is_pointer_v<decltype(span.begin())>) {
       // Slicing begins with this conversion anyway, and sharing the rest halves the build.
       using layout = atomspan::detail::strided<Span::rank>;

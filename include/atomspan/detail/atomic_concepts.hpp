@@ -56,6 +56,11 @@ struct pack_of<T> {
   using type = pack<format_t<decltype(T::x)>, (has_xyzw<T> ? 4 : 2)>;
 };
 
+template <class F, int Lanes>
+struct pack_of<pack<F, Lanes>> {
+  using type = pack<F, Lanes>;
+};
+
 template <class T>
 concept packed = requires { typename pack_of<T>::type; };
 

@@ -45,5 +45,9 @@ struct fault_text {
   raise<shape_error>(message);
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void raise(fault what) {
+  raise(what.kind, fault_text(what).text);
+}
+
 }  // namespace detail
 }  // namespace atomspan

@@ -85,6 +85,8 @@ ATOMSPAN_FUNCTION constexpr bool survives_flushing(float operand) {
 /// The components of a vector or a complex number.
 template <class F, int Lanes>
 struct pack {
+  static constexpr int lanes = Lanes;
+
   F lane[Lanes];
 };
 

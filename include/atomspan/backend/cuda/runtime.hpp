@@ -10,6 +10,23 @@
 
 namespace atomspan::detail {
 
+/// The common case, which costs one call to recognise.
+inline bool is_ordinary_device_memory(const void* pointer) {
+  cudaPointerAttributes found{};
+  ATOMSPAN_GPU_CALL(PointerGetAttributes, &found, pointer);
+  return found.type == cudaMemoryTypeDevice && found.device == current_device();
+}
+
+inline int multiprocessor_count() { return device_attribute(cudaDevAttrMultiProcessorCount); }
+inline int most_shared_bytes() { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
+inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
+  if (bytes <= 48 * 1024) return;
+  // Always the most, so that two host threads cannot lower it for each other.
+  ATOMSPAN_GPU_CALL(FuncSetAttribute, kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                    most_shared_bytes());
+}
+
 inline bool all_peers_have_atomics(int device) {
   int count = 0;
   ATOMSPAN_GPU_CALL(GetDeviceCount, &count);

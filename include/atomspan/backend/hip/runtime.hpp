@@ -67,4 +67,13 @@ inline memory_facts describe_memory(const void* pointer) {
   return facts;
 }
 
+inline bool is_ordinary_device_memory(const void* pointer) {
+  const memory_facts facts = describe_memory(pointer);
+  return facts.kind == memory_kind::device && !facts.special;
+}
+
+inline int multiprocessor_count() { return device_attribute(hipDeviceAttributeMultiprocessorCount); }
+inline int most_shared_bytes() { return device_attribute(hipDeviceAttributeMaxSharedMemoryPerBlock); }
+inline void allow_shared_bytes(const void* /*kernel*/, std::size_t /*bytes*/) {}
+
 }  // namespace atomspan::detail

@@ -11,8 +11,6 @@ inline void pretend_to_use(unsigned /*value*/) {}
 
 inline grid_position position() { return {}; }
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void fail(fault what) {
-  raise(what.kind, fault_text(what).text);
-}
+[[noreturn]] inline void fail(fault what) { raise(what); }
 
 }  // namespace atomspan::detail::host_backend

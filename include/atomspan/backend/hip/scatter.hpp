@@ -1,0 +1,4 @@
+// The kernels are the same for both vendors.
+#pragma once
+
+#include <atomspan/detail/scatter/gpu.hpp>

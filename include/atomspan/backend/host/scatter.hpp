@@ -1,0 +1,2 @@
+// A host compiler has only `on_host`.
+#pragma once

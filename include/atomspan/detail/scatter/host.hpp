@@ -1,0 +1,94 @@
+// Scatter on host threads. No two write one element, so it needs no atomics.
+#pragma once
+
+#include <algorithm>
+#include <future>
+#include <thread>
+#include <vector>
+
+#include <atomspan/detail/scatter/job.hpp>
+
+namespace atomspan::detail {
+
+/// Calls work(part, first, last) in parallel for equal shares of [0, count). If several throw, the
+/// first share's error wins. A share whose thread cannot start is run by the caller.
+template <class Work>
+void in_shares(index_t count, index_t parts, const Work& work) {
+  const auto edge = [&](index_t part) { return count / parts * part + std::min(part, count % parts); };
+  std::vector<std::future<void>> others;
+  for (index_t part = 1; part < parts; ++part) {
+    others.push_back(std::async([&, part] { work(part, edge(part), edge(part + 1)); }));
+  }
+  work(0, 0, edge(1));
+  for (auto& other : others) other.get();
+}
+
+template <class Op, class T, class P>
+void apply_plainly(T& element, P partial) {
+  write_bytes(&element, applied<Op>(detail::bit_cast<number_t<T>>(element), partial));
+}
+
+/// Applies the updates in [first, last) that fall in the bins [low, high).
+template <class Job>
+void scatter_serially(const Job job, index_t first, index_t last, index_t low, index_t high) {
+  for (index_t update = first; update < last; ++update) {
+    const index_t bin = job.bin_of(job.indices[update]).at;
+    if (bin < low || bin >= high) continue;
+    for (index_t column = 0; column < job.columns(); ++column) {
+      apply_plainly<typename Job::op>(job.out(bin, column), job.value(update, column));
+    }
+  }
+}
+
+template <class Job>
+void scatter_on_host(const Job& job) {
+  using Op = typename Job::op;
+  using P = typename Job::partial;
+  constexpr index_t work_per_thread = 1 << 16;
+  constexpr index_t most_private_elements = 1 << 18;
+  const index_t elements = job.out.size();
+  const index_t work = job.updates() * std::clamp<index_t>(job.columns(), 1, work_per_thread);
+  const index_t threads =
+      work < 2 * work_per_thread
+          ? 1
+          : std::clamp<index_t>(std::thread::hardware_concurrency(), 1, work / work_per_thread);
+
+  in_shares(job.updates(), threads, [job](index_t, index_t first, index_t last) {
+    for (index_t update = first; update < last; ++update) {
+      const auto index = job.indices[update];
+      if (!job.bin_of(index).valid) raise(job.fault_of(index));
+    }
+  });
+  if (job.updates() == 0 || elements == 0) return;
+
+  // With few bins, each thread takes a share of the updates and has its own copy of the bins. With
+  // many, it takes a share of the bins and reads all the indices.
+  const bool private_copies = threads > 1 && elements <= std::min(most_private_elements, work / threads);
+  if (!private_copies && !rounds_partials<typename Job::out_type>) {
+    in_shares(job.bins(), threads, [&](index_t, index_t low, index_t high) {
+      scatter_serially(job, 0, job.updates(), low, high);
+    });
+    return;
+  }
+
+  const index_t copies = private_copies ? threads : 1;
+  const index_t spacing = elements + 16;  // keeps the copies off each other's cache lines
+  std::vector<P> storage(static_cast<std::size_t>(copies * spacing), identity<Op, P>());
+  P* const partials = storage.data();
+  in_shares(private_copies ? job.updates() : job.bins(), threads, [&](index_t part, index_t first, index_t last) {
+    if (private_copies) {
+      scatter_serially(job.into(partials + part * spacing), first, last, 0, job.bins());
+    } else {
+      scatter_serially(job.into(partials), 0, job.updates(), first, last);
+    }
+  });
+  const P* next = partials;
+  for (auto& element : job.out) {
+    P total = *next;
+    for (index_t copy = 1; copy < copies; ++copy) total = combine<Op>(total, next[copy * spacing]);
+    if (!is_identity<Op>(total)) apply_plainly<Op>(element, total);
+    ++next;
+  }
+}
+
+}  // namespace atomspan::detail

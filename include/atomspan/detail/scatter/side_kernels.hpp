@@ -1,0 +1,58 @@
+// The passes before and after a scatter's own.
+#pragma once
+
+#include <atomspan/detail/scatter/kernel_parts.hpp>
+
+namespace atomspan::detail {
+
+/// Calls visit(first, count) for groups that cover [0, total), spread over the grid.
+template <class Visit>
+ATOMSPAN_DEVICE void for_each_group(index_t total, const Visit& visit) {
+  const index_t step = index_t{blockDim.x} * gridDim.x * group_size;
+  index_t first = (index_t{blockDim.x} * blockIdx.x + threadIdx.x) * group_size;
+  for (; first < total; first += step) {
+    visit(first, static_cast<int>(total - first < group_size ? total - first : group_size));
+  }
+}
+
+/// Lowers *position to that of the first bad index.
+template <class Job>
+__global__ void find_bad_index(Job job, lib::uint64_t* position) {
+  index_t earliest = largest_index;
+  for_each_group(job.updates(), [&](index_t first, int count) {
+    const auto indices = load_group(&job.indices[first], job.indices.stride(0), count);
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      const bool valid = job.bin_of(static_cast<typename Job::index_type>(indices.item[i])).valid;
+      if (!valid && i < count && first + i < earliest) earliest = first + i;
+    }
+  });
+  if (earliest != largest_index) {
+    make_relaxed_ref<thread_scope::device>(*position).store_min(static_cast<lib::uint64_t>(earliest));
+  }
+}
+
+/// `partials` has room for a whole last group.
+template <class Op, class P>
+__global__ void clear_partials(P* partials, index_t total) {
+  group<P> blank;
+  for (P& partial : blank.item) partial = identity<Op, P>();
+  for_each_group(total, [&](index_t first, int /*count*/) {
+    *reinterpret_cast<group<P>*>(partials + first) = blank;
+  });
+}
+
+/// Applies each partial to its element of `out`, which rounds it once.
+template <class Op, class T, class P>
+__global__ void apply_partials(bare_span<T, 2> out, const P* partials) {
+  for_each_group(out.size(), [&](index_t first, int count) {
+    const group<P> found = load_whole_group(partials + first);
+    auto element = out.begin() + first;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i, ++element) {
+      if (i < count && !is_identity<Op>(found.item[i])) commit<Op>(&*element, found.item[i]);
+    }
+  });
+}
+
+}  // namespace atomspan::detail

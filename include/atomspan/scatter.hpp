@@ -1,0 +1,75 @@
+// Bulk updates, as NumPy's ufunc.at: out[indices[k]] op= values[k]. docs/scatter.md has the rules.
+#pragma once
+
+#include <atomspan/block_accumulator.hpp>
+#include <atomspan/detail/scatter/host.hpp>
+#include ATOMSPAN_PLATFORM_HEADER(scatter.hpp)
+
+namespace atomspan {
+
+struct on_host_t {};
+
+/// Runs a scatter on host threads, and returns when done. A bad index throws, and the output is
+/// unchanged. Nothing else may use the output meanwhile.
+inline constexpr on_host_t on_host{};
+
+namespace detail {
+
+template <class Job>
+void run_scatter(on_host_t /*where*/, const Job& job) {
+  scatter_on_host(job);
+}
+
+template <class Values>
+concept any_view = requires(Values values) { values.faults(); };
+
+template <class Op, class T, class Layout, bounds B, class I, class IndexLayout, bounds IndexB>
+auto job_without_values(const view<T, Layout, B>& out, const view<I, IndexLayout, IndexB>& indices) {
+  static_assert(reduces<Op, T>,
+                "atomspan: scatter needs a writable output of a number type, and an operation of "
+                "op:: that suits the type and can be applied in any order");
+  static_assert(Layout::rank <= 2,
+                "atomspan: scatter's output has rank 1, or rank 2 for whole rows; reshape it");
+  static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<I>>,
+                "atomspan: scatter's indices are a span of integers of rank 1; ravel them");
+  return scatter_job<T, T, lib::remove_const_t<I>, B, Op, Layout::rank>{
+      as_rows(out), with_bounds<bounds::unchecked>(indices), {}, {}};
+}
+
+}  // namespace detail
+
+/// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
+/// span of the same type and rank with a row for each index.
+template <class Where, class Out, class Indices, detail::any_view Values, class Op>
+void scatter_reduce(const Where& where, const Out& out, const Indices& indices, const Values& values, Op /*op*/) {
+  static_assert(detail::lib::is_same_v<typename Values::value_type, typename Out::value_type> &&
+                    Values::rank == Out::rank,
+                "atomspan: scatter's values have the type and rank of its output, or are one scalar");
+  auto job = detail::job_without_values<Op>(out, indices);
+  job.values = detail::as_rows(values);
+  detail::check_arguments(job, true);
+  detail::run_scatter(where, job);
+}
+
+/// One value for every update.
+template <class Where, class Out, class Indices, class Op>
+void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
+                    detail::operand_t<typename Out::value_type> value, Op /*op*/) {
+  auto job = detail::job_without_values<Op>(out, indices);
+  job.scalar = detail::to_partial<typename Out::value_type>(value);
+  detail::check_arguments(job, false);
+  detail::run_scatter(where, job);
+}
+
+template <class Where, class Out, class Indices, detail::any_view Values>
+void scatter_add(const Where& where, const Out& out, const Indices& indices, const Values& values) {
+  scatter_reduce(where, out, indices, values, op::add);
+}
+
+template <class Where, class Out, class Indices>
+void scatter_add(const Where& where, const Out& out, const Indices& indices,
+                 detail::operand_t<typename Out::value_type> value) {
+  scatter_reduce(where, out, indices, value, op::add);
+}
+
+}  // namespace atomspan

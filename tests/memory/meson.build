@@ -1,0 +1,1 @@
+programs += {'memory': {'sources': files('inspect.cpp')}}

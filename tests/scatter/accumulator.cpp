@@ -1,0 +1,93 @@
+#include "support/launch.hpp"
+#include "tests/scatter/reference.hpp"
+
+using namespace atomspan;
+using namespace testing;
+
+namespace {
+
+constexpr index_t blocks = 3;
+
+/// Each block takes its share of the updates twice, with a flush between.
+template <class Out, class Op, class T>
+struct accumulate {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t block, index_t thread, index_t threads, device_span<char> storage) const {
+    // A start that is not aligned must be coped with.
+    const block_accumulator bins(device_span(storage.data() + 1, room), out, Op{});
+    for (int pass = 0; pass < 2; ++pass) {
+      for (index_t i = block * threads + thread; i < indices.size(); i += blocks * threads) {
+        if constexpr (std::is_same_v<Op, detail::add_op>) {
+          bins(indices[i], i % 2) += values[i];
+        } else {
+          bins(indices[i], i % 2).store_max(values[i]);
+        }
+      }
+      bins.flush();
+    }
+  }
+  Out out;
+  device_span<const int> indices;
+  device_span<const T> values;
+  index_t room;
+};
+
+#if GPU_BUILD
+template <class Body>
+__global__ void in_blocks(Body body) {
+  __shared__ char storage[16385];
+  body(blockIdx.x, threadIdx.y * blockDim.x + threadIdx.x, blockDim.x * blockDim.y, storage);
+}
+#endif
+
+template <class Body>
+void run_blocks(const Body& body) {
+#if GPU_BUILD
+  in_blocks<<<blocks, dim3(25, 7)>>>(body);
+  support::finish_kernels();
+#else
+  support::launch(blocks, [&](index_t block) {
+    char storage[16385];
+    body(block, 0, 1, storage);
+  });
+#endif
+}
+
+template <class T, class Op>
+void check_accumulator(Op /*op*/, operation which, index_t bins, index_t room) {
+  constexpr index_t count = 3000;
+  std::vector<int> indices = draw_keys<int>(keys::skewed, count, bins);
+  indices[77] = static_cast<int>(bins);
+  std::mt19937_64 random(1);
+  std::vector<T> values;
+  for (index_t i = 0; i < count; ++i) values.push_back(draw_value<T>(which, random));
+  const auto backward = [&](T* data) { return device_span(data, bins, 4).slice(range{none, none, -1}, range{1, none, 2}); };
+  std::vector<T> expected(static_cast<std::size_t>(4 * bins), T{});
+  for (std::size_t i = 0; i < 2 * indices.size(); ++i) {
+    if (i % count == 77) continue;
+    T& bin = backward(expected.data())(indices[i % count], i % 2);
+    bin = model(which, bin, values[i % count]);
+  }
+
+  const support::buffer<int> picks(indices);
+  const support::buffer<T> in(values);
+  const support::buffer<T> out(4 * bins);
+  fault_log log;
+  const auto watched = log.watch(backward(out.data()));
+  run_blocks(accumulate<decltype(watched), Op, T>{watched, {picks.data(), count}, {in.data(), count}, room});
+  CAPTURE(room);
+  CHECK(std::ranges::equal(out.read(), expected, {}, identity_of<T>, identity_of<T>));
+  CHECK(log.count() == 2);
+  log.clear();
+}
+
+}  // namespace
+
+TEST_CASE("an accumulator is right with storage of any size") {
+  for (const index_t room : {0, 9, 100, 16384}) {
+    for (const index_t bins : {10, 5000}) {
+      check_accumulator<float>(op::add, operation::add, bins, room);
+      check_accumulator<half>(op::add, operation::add, bins, room);
+      check_accumulator<long>(op::maximum, operation::max, bins, room);
+    }
+  }
+}

@@ -1,0 +1,9 @@
+programs += {'scatter': {'sources': files('results.cpp', 'errors.cpp', 'accumulator.cpp')}}
+
+wide_builds = ['host', 'cuda']
+foreach arch : get_option('nvidia_archs')
+  if arch.substring(3).strip('af').to_int() < 90
+    wide_builds = ['host']
+  endif
+endforeach
+programs += {'scatter-wide': {'sources': files('wide.cpp'), 'for': wide_builds}}

@@ -1,0 +1,97 @@
+// Each type, operation, index width and rank appears; their product would take too long to build.
+#include <complex>
+
+#include "tests/scatter/reference.hpp"
+
+using namespace atomspan;
+using namespace testing;
+
+TEST_CASE("integer scatters equal a serial run") {
+  check_elements<int, int>(op::add, operation::add);
+  check_elements<std::uint64_t, std::int8_t>(op::add, operation::add);
+  check_elements<std::uint8_t, unsigned>(op::multiply, operation::mul);
+  check_elements<std::int16_t, long>(op::minimum, operation::min);
+  check_elements<long, std::uint16_t>(op::fmax, operation::max);
+  check_elements<std::int8_t, int>(op::bitwise_and, operation::bit_and);
+  check_elements<unsigned, unsigned long>(op::bitwise_xor, operation::bit_xor);
+  check_rows<std::uint16_t, int>(op::bitwise_or, operation::bit_or);
+}
+
+TEST_CASE("floating scatters equal a serial run where that is exact") {
+  check_elements<float, int>(op::add, operation::add);
+  check_elements<float, int>(op::maximum, operation::fmaximum);
+  check_elements<double, long>(op::fmin, operation::fminimum_num);
+  check_elements<half, int>(op::add, operation::add);
+  check_elements<bfloat16, int>(op::multiply, operation::mul);
+  check_rows<float, int>(op::add, operation::add);
+  check_rows<bfloat16, long>(op::add, operation::add);
+  check_rows<half, int>(op::minimum, operation::fminimum);
+}
+
+TEST_CASE("floating sums stay within the summation bound") {
+  constexpr index_t count = 300'000;
+  const std::vector<int> indices = draw_keys<int>(keys::skewed, count, 1000);
+  std::mt19937_64 random(3);
+  std::lognormal_distribution<float> size(0, 4);
+  std::vector<float> values;
+  std::vector<double> sums(1000);
+  std::vector<double> magnitudes(1000);
+  std::vector<double> terms(1000);
+  for (const int index : indices) {
+    values.push_back(random() % 2 == 0 ? size(random) : -size(random));
+    device_span(sums.data(), 1000)[index] += values.back();
+    device_span(magnitudes.data(), 1000)[index] += std::abs(values.back());
+    device_span(terms.data(), 1000)[index] += 1;
+  }
+  const support::buffer<int> picks(indices);
+  const support::buffer<float> in(values);
+  const support::buffer<float> out(1000);
+  scatter_add(here(), device_span(out.data(), 1000), device_span(picks.data(), count), device_span(in.data(), count));
+  const std::vector<float> got = out.read();
+  for (std::size_t bin = 0; bin < got.size(); ++bin) {
+    CHECK(std::abs(got[bin] - sums[bin]) <= terms[bin] * 0x1p-24 * magnitudes[bin]);
+  }
+}
+
+TEST_CASE("halves are summed in float, and bins that no index names keep their bits") {
+  const half nan = from_bits<half>(0x7d01);
+  const support::buffer<half> out(std::vector{nan, half(0.0F), from_bits<half>(0x8000), nan});
+  const support::buffer<int> one(std::vector{1});
+  // Added one by one, a half would stop growing at 8.
+  scatter_add(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}), half(0x1p-8F));
+  const std::vector<half> got = out.read();
+  CHECK(static_cast<float>(got[1]) == 4096);
+  CHECK(bits_of(got[0]) == 0x7d01);
+  CHECK(bits_of(got[2]) == 0x8000);
+  CHECK(bits_of(got[3]) == 0x7d01);
+}
+
+TEST_CASE("complex numbers and pairs are added in each component") {
+  using complex = std::complex<float>;
+  constexpr index_t count = 9000;
+  const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, 3));
+  const support::buffer<complex> in(std::vector<complex>(count, {1, -2}));
+  const support::buffer<complex> out(3);
+  const device_span indices(picks.data(), count);
+  scatter_add(here(), device_span(out.data(), 3), indices, device_span(in.data(), count));
+  CHECK(out.read() == std::vector<complex>(3, {3000, -6000}));
+
+  const support::buffer<half2> pairs(3);
+  scatter_add(here(), device_span(pairs.data(), 3), indices, from_bits<half2>(0xc0003c00));
+  CHECK(bits_of(pairs.read()[2]) == (bits_of(half(-6000.0F)) << 16 | bits_of(half(3000.0F))));
+}
+
+TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) {
+  check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, 20'000'000, 300'000});
+  check_scatter<float, int, 2>(op::add, operation::add, {keys::skewed, 600'000, 30'000, 32});
+}
+
+TEST_CASE("more than 2^32 updates" * doctest::skip(!GPU_BUILD)) {
+  constexpr index_t count = (index_t{1} << 32) + 12345;
+  const support::buffer<std::int8_t> picks(count);
+  const std::int8_t last = -1;
+  support::copy_bytes(picks.data() + count - 1, &last, 1);
+  const support::buffer<std::uint64_t> out(2);
+  scatter_add(here(), device_span(out.data(), 2), device_span(picks.data(), count), 1);
+  CHECK(out.read() == std::vector<std::uint64_t>{count - 1, 1});
+}
