@@ -12,8 +12,14 @@ atomspan_dep = declare_dependency(
   include_directories: 'include',
   link_with: atomspan_lib,
   dependencies: [libatomic, dependency('threads')],
+  # For a compiler that Meson drives as a custom command.
+  variables: {'includedir': meson.current_source_dir() / 'include'},
 )
 meson.override_dependency('atomspan', atomspan_dep)
+
+if not meson.is_subproject()
+  subdir('packaging')
+endif
 
 wanted = {}
 foreach part : ['tests', 'examples', 'benchmarks']

@@ -18,4 +18,16 @@ foreach vendor, gpu : gpus
     )
     benchmark(name + '-' + vendor, launcher, args: binary, timeout: 0)
   endforeach
+
+  contenders = custom_target(
+    input: gpu['compile'].process('scatter/contenders.cpp', extra_args: gpu['pic']),
+    output: 'scatter-@0@.so'.format(vendor),
+    command: gpu['link'] + ['-shared'],
+    build_by_default: true,
+  )
+  benchmark('scatter-' + vendor, python, args: ['-B', files('scatter/run.py'), contenders], timeout: 0)
 endforeach
+
+if nvcc.found()
+  benchmark('compile-time', python, args: [files('compile_time.py'), nvcc.full_path()], timeout: 0)
+endif

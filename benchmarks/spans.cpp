@@ -105,8 +105,13 @@ __global__ void stencil(Accessor out, Accessor in, int side) {
   const int j = thread_in_row();
   if (j < 1 || j >= side - 1) return;
   const int first = static_cast<int>(blockIdx.y) * Each;
-  for (int i = max(first, 1); i < min(first + Each, side - 1); ++i) {
+  const auto point = [&](int i) {
     out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1) - 4 * in(i, j);
+  };
+  if constexpr (Each == 1) {
+    if (first >= 1 && first < side - 1) point(first);
+  } else {
+    for (int i = max(first, 1); i < min(first + Each, side - 1); ++i) point(i);
   }
 }
 

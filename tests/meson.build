@@ -12,14 +12,16 @@ endif
 # Each folder adds its doctest programs here, by name:
 #   sources    the same files serve every build
 #   for        the builds to make, if not all of host, cuda and hip
-#   flags      more compiler flags; fast_math adds the GPU compiler's own
+#   flags      more compiler flags; fast_math and light_device add the GPU compiler's own
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
 subdir('atomic')
 subdir('span')
 subdir('scatter')
 subdir('memory')
+subdir('interop')
 
+skip = ['-c', 'import sys; print("skipped:", sys.argv[1]); sys.exit(77)']
 every_build = ['host', 'cuda', 'hip']
 machine = files('support/machine.cpp')
 main = static_library('main', 'support/main.cpp',
@@ -50,9 +52,9 @@ foreach vendor, gpu : gpus
   foreach name, program : programs
     if vendor in program.get('for', every_build)
       flags = test_flags + gpu['light_host'] + program.get('flags', [])
-      if program.get('fast_math', false)
-        flags += gpu['fast_math']
-      endif
+      foreach option : ['fast_math', 'light_device']
+        flags += program.get(option, false) ? gpu[option] : []
+      endforeach
       binaries += {name + '-' + vendor: custom_target(
         input: [gpu['compile'].process(program['sources'], extra_args: flags), gpu_machine, main],
         output: name + '-' + vendor,
@@ -74,9 +76,43 @@ foreach name, program : programs
         timeout: 600,
       )
     elif build == 'cuda' and build in program.get('for', every_build)
-      test(title, python, args: ['-c', 'print("skipped: no nvcc"); exit(77)'], suite: build)
+      test(title, python, args: [skip, 'no nvcc'], suite: build)
     endif
   endforeach
+endforeach
+
+# The AMD back end's loops, masks and orders, on host threads: clang has its builtins for x86 too.
+clang = find_program('clang++-19', 'clang++-15', 'clang++', version: '>=15', required: false)
+if clang.found() and get_option('b_sanitize') == 'none'
+  on_cpu = generator(clang,
+    output: '@BASENAME@.o',
+    depfile: '@BASENAME@.d',
+    arguments: gpu_flags + test_flags + ['-O0', '-DATOMSPAN_HIP_ON_CPU'] + object_flags,
+  )
+  binary = custom_target(
+    input: [on_cpu.process(programs['atomic']['sources'], machine), main],
+    output: 'atomic-amd-on-cpu',
+    command: [clang, '@INPUT@', '-pthread', '-o', '@OUTPUT@'],
+  )
+  test('atomic-amd-on-cpu', launcher, args: binary, suite: 'tools', timeout: 600)
+else
+  test('atomic-amd-on-cpu', python, args: [skip, 'no clang'], suite: 'tools')
+endif
+
+subdir('examples')
+
+# Python tests that drive compilers, as name: [script, arguments...]. One that lacks a tool skips.
+compilers = {
+  'host': cpp.cmd_array()[-1],
+  'cuda': nvcc.found() ? nvcc.full_path() : 'usable-nvcc',
+  'hip': hipcc.found() ? hipcc.full_path() : 'usable-hipcc',
+}
+script_tests = {}
+subdir('code')
+subdir('compile')
+subdir('adoption')
+foreach name, command : script_tests
+  test(name, python, args: command, env: test_env, suite: 'tools', timeout: 600)
 endforeach
 
 if get_option('b_sanitize') == 'thread'

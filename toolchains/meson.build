@@ -15,6 +15,7 @@ host_program_dep = declare_dependency(
 )
 
 gpu_flags = ['-std=c++20', '-O2', '-I' + root / 'include', '-I' + root]
+object_flags = ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
 toolchains = {}
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
@@ -28,6 +29,8 @@ if nvcc.found()
     'compiler': nvcc,
     'archs': archs,
     'flags': ['-x', 'cu', '--extended-lambda', '-Xcompiler=' + ','.join(warnings)],
+    'light_device': ['-Xptxas=-O1'],
+    'pic': ['-Xcompiler=-fPIC'],
     'link_flags': ['--no-device-link'],
     'werror': ['-Werror=all-warnings', '-Xcompiler=-Werror'],
     'fast_math': ['--use_fast_math'],
@@ -45,6 +48,8 @@ if hipcc.found()
     'compiler': hipcc,
     'archs': archs,
     'flags': ['-x', 'hip'] + warnings,
+    'light_device': ['-Xarch_device', '-O1'],
+    'pic': ['-fPIC'],
     'link_flags': [],
     'werror': ['-Werror'],
     'fast_math': ['-Xarch_device', '-ffast-math'],
@@ -58,15 +63,13 @@ foreach name, toolchain : toolchains
   if get_option('werror')
     flags += toolchain['werror']
   endif
-  gpus += {name: {
+  gpus += {name: toolchain + {
     'compile': generator(toolchain['compiler'],
       output: '@BASENAME@.o',
       depfile: '@BASENAME@.d',
-      arguments: flags + ['@EXTRA_ARGS@', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+      arguments: flags + ['@EXTRA_ARGS@'] + object_flags,
     ),
     'link': [toolchain['compiler'], toolchain['archs'], toolchain['link_flags'], '@INPUT@', atomspan_lib,
              '-latomic', '-lpthread', '-o', '@OUTPUT@'],
-    'fast_math': toolchain['fast_math'],
-    'light_host': toolchain['light_host'],
   }}
 endforeach

@@ -1,13 +1,14 @@
-// The stronger orders, beside libcu++ at the same order and scope.
+// The stronger orders, beside libcu++ at the same order and scope: reference against reference.
 #include "benchmarks/atomics/operations.hpp"
 
 namespace bench {
 namespace {
 
-template <class Op, memory_order Order, thread_scope Scope>
+template <class Op, memory_order Order, thread_scope Scope, bool Checked = false>
 struct ordered : Op {
   static constexpr memory_order order = Order;
   static constexpr thread_scope scope = Scope;
+  static constexpr bool through_view = Checked;
 };
 
 template <class Op, memory_order Order, thread_scope Scope = thread_scope::device>
@@ -33,6 +34,8 @@ void run_orders() {
   ordered_row<load<int>, acquire>("i32 load, acquire");
   ordered_row<load<int>, seq_cst>("i32 load, seq_cst");
   ordered_row<store<int>, release>("i32 store, release");
+  // The bounds check keeps the fence from starting until the index has arrived.
+  row<ordered<store<int>, release, thread_scope::device, true>>("i32 store, release, checked view", {}, {many_bins, few_bins, shared_bins});
   ordered_row<store<int>, seq_cst>("i32 store, seq_cst");
   ordered_row<exchange<int>, acq_rel>("i32 exchange, acq_rel");
   ordered_row<compare_exchange<int>, acq_rel>("i32 compare-exchange, acq_rel");

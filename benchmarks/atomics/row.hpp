@@ -34,6 +34,7 @@ struct operation {
   static constexpr memory_order order = memory_order::relaxed;
   static constexpr thread_scope scope = thread_scope::device;
   static constexpr bool has_libcu = true;
+  static constexpr bool through_view = true;
   static T initial() { return T{}; }
 };
 
@@ -73,6 +74,8 @@ __device__ auto apply(atomspan::device_span<T> bins, int index, T value) {
     return through_libcu<Op, Scope>(bins.data()[index], value);
   } else if constexpr (requires { Op::own_spelling; }) {
     return Op::ours(atomspan::relaxed_view<Scope>(bins), index, value);
+  } else if constexpr (!Op::through_view) {
+    return Op::on_ref(atomspan::make_ref<Scope>(bins.data()[index]), value, Op::order);
   } else {
     return Op::on_ref(atomspan::relaxed_view<Scope>(bins)[index], value, Op::order);
   }

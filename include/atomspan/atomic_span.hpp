@@ -54,43 +54,43 @@ inline constexpr bool can_view = sizeof(device_atomic_ref<T, Scope, Order, Assum
 /// and convert to it.
 template <class T, int Rank = 1, thread_scope Scope = thread_scope::system,
           memory_order Order = memory_order::seq_cst, assume Assume = assume::nothing,
-          bounds B = bounds::wraparound>
-class atomic_span : public detail::view<T, detail::row_major<Rank>, B,
+          bounds Bounds = bounds::wraparound>
+class atomic_span : public detail::view<T, detail::row_major<Rank>, Bounds,
                                         detail::atomic_elements<Scope, Order, Assume>> {
   static_assert(detail::can_view<T, Scope, Order, Assume>);
   using elements = detail::atomic_elements<Scope, Order, Assume>;
 
  public:
-  using detail::view<T, detail::row_major<Rank>, B, elements>::view;
+  using detail::view<T, detail::row_major<Rank>, Bounds, elements>::view;
 
   constexpr atomic_span() = default;
-  ATOMSPAN_FUNCTION constexpr explicit atomic_span(device_span<T, Rank, B> span)
-      : atomic_span(span.template rebind<B, elements>(span.faults())) {}
+  ATOMSPAN_FUNCTION constexpr explicit atomic_span(device_span<T, Rank, Bounds> span)
+      : atomic_span(span.template rebind<Bounds, elements>(span.faults())) {}
 };
 
-template <class T, int Rank, bounds B>
-atomic_span(device_span<T, Rank, B>)
-    -> atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, B>;
+template <class T, int Rank, bounds Bounds>
+atomic_span(device_span<T, Rank, Bounds>)
+    -> atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, Bounds>;
 
-template <class T, int Rank, bounds B, thread_scope Scope, memory_order Order, assume Assume>
+template <class T, int Rank, bounds Bounds, thread_scope Scope, memory_order Order, assume Assume>
 struct detail::public_view<
-    detail::view<T, detail::row_major<Rank>, B, detail::atomic_elements<Scope, Order, Assume>>> {
-  using type = atomic_span<T, Rank, Scope, Order, Assume, B>;
+    detail::view<T, detail::row_major<Rank>, Bounds, detail::atomic_elements<Scope, Order, Assume>>> {
+  using type = atomic_span<T, Rank, Scope, Order, Assume, Bounds>;
 };
 
 /// Any span, with atomic elements. It indexes, slices and reshapes as the span does.
 template <thread_scope Scope = thread_scope::system, memory_order Order = memory_order::seq_cst,
-          assume Assume = assume::nothing, class T, class Layout, bounds B, class Faults>
+          assume Assume = assume::nothing, class T, class Layout, bounds Bounds, class Faults>
 ATOMSPAN_FUNCTION constexpr auto atomic_view(
-    const detail::view<T, Layout, B, detail::plain_elements, Faults>& span) {
+    const detail::view<T, Layout, Bounds, detail::plain_elements, Faults>& span) {
   static_assert(detail::can_view<T, Scope, Order, Assume>);
-  return span.template rebind<B, detail::atomic_elements<Scope, Order, Assume>>(span.faults());
+  return span.template rebind<Bounds, detail::atomic_elements<Scope, Order, Assume>>(span.faults());
 }
 
 template <thread_scope Scope = thread_scope::system, assume Assume = assume::nothing, class T,
-          class Layout, bounds B, class Faults>
+          class Layout, bounds Bounds, class Faults>
 ATOMSPAN_FUNCTION constexpr auto relaxed_view(
-    const detail::view<T, Layout, B, detail::plain_elements, Faults>& span) {
+    const detail::view<T, Layout, Bounds, detail::plain_elements, Faults>& span) {
   return atomic_view<Scope, memory_order::relaxed, Assume>(span);
 }
 

@@ -61,7 +61,7 @@ class block_accumulator {
   static_assert(detail::reduces<Op, T>,
                 "atomspan: an accumulator needs a writable number type and an operation of op:: "
                 "that suits it and can be applied in any order");
-  using P = detail::partial_t<T>;
+  using Partial = detail::partial_t<T>;
   using element = detail::accumulator_element<block_accumulator, T, Op>;
   friend element;
 
@@ -70,25 +70,25 @@ class block_accumulator {
   ATOMSPAN_FUNCTION block_accumulator(U (&storage)[Count], Span out, Op /*op*/)
       : block_accumulator(storage, sizeof storage, out, extent_in_memory(out)) {}
 
-  template <class U, bounds B>
-  ATOMSPAN_FUNCTION block_accumulator(device_span<U, 1, B> storage, Span out, Op /*op*/)
+  template <class U, bounds Bounds>
+  ATOMSPAN_FUNCTION block_accumulator(device_span<U, 1, Bounds> storage, Span out, Op /*op*/)
       : block_accumulator(storage.data(), storage.size() * index_t{sizeof(U)}, out, extent_in_memory(out)) {}
 
   block_accumulator(const block_accumulator&) = delete;
   block_accumulator& operator=(const block_accumulator&) = delete;
 
-  template <class... I>
-  ATOMSPAN_FUNCTION element operator()(I... indices) const {
+  template <class... Index>
+  ATOMSPAN_FUNCTION element operator()(Index... indices) const {
     return {*this, relaxed_view(out_)(indices...).address()};
   }
-  template <class I>
-  ATOMSPAN_FUNCTION element operator[](I index) const {
+  template <class Index>
+  ATOMSPAN_FUNCTION element operator[](Index index) const {
     return (*this)(index);
   }
 
   /// Applies what has been gathered. The accumulator can be used again afterwards.
   ATOMSPAN_FUNCTION void flush() const {
-    table_.flush_copies([this](index_t key, P partial) { detail::commit<Op>(lowest_ + key, partial); });
+    table_.flush_copies([this](index_t key, Partial partial) { detail::commit<Op>(lowest_ + key, partial); });
   }
 
  private:
@@ -109,23 +109,23 @@ class block_accumulator {
     return keys;
   }
 
-  ATOMSPAN_FUNCTION static detail::block_table<P, Op> table_in(void* storage, index_t bytes, index_t keys) {
-    const index_t skipped = (alignof(P) - detail::misalignment(storage, alignof(P))) % alignof(P);
+  ATOMSPAN_FUNCTION static detail::block_table<Partial, Op> table_in(void* storage, index_t bytes, index_t keys) {
+    const index_t skipped = (alignof(Partial) - detail::misalignment(storage, alignof(Partial))) % alignof(Partial);
     if (bytes <= skipped) return {storage, {}};
-    return {static_cast<char*>(storage) + skipped, detail::table_with_copies<P>(keys, bytes - skipped)};
+    return {static_cast<char*>(storage) + skipped, detail::table_with_copies<Partial>(keys, bytes - skipped)};
   }
 
   ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, Span out, key_range keys)
       : out_(out), lowest_(keys.lowest), table_(table_in(storage, bytes, keys.count)) {}
 
-  ATOMSPAN_FUNCTION void take(T* address, P partial) const {
+  ATOMSPAN_FUNCTION void take(T* address, Partial partial) const {
     if (address == nullptr) return;  // a watched span has dropped it
     if (!table_.try_update(address - lowest_, partial)) detail::commit<Op>(address, partial);
   }
 
   Span out_;
   T* lowest_;
-  detail::block_table<P, Op> table_;
+  detail::block_table<Partial, Op> table_;
 };
 
 }  // namespace atomspan

@@ -23,9 +23,9 @@ class fault_log {
 
   /// The same span or atomic view, except that a fault is logged here: the update is dropped, and
   /// a read gives `T{}`.
-  template <class T, class Layout, bounds B, class Elements, class Faults>
-  auto watch(const detail::view<T, Layout, B, Elements, Faults>& view) {
-    return view.template rebind<B, Elements>(detail::logged_faults{on_gpu_, &on_host_});
+  template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+  auto watch(const detail::view<T, Layout, Bounds, Elements, Faults>& view) {
+    return view.template rebind<Bounds, Elements>(detail::logged_faults{on_gpu_, &on_host_});
   }
 
   /// The faults since the log was last emptied.

@@ -23,16 +23,16 @@ void run_scatter(on_host_t /*where*/, const Job& job) {
 template <class Values>
 concept any_view = requires(Values values) { values.faults(); };
 
-template <class Op, class T, class Layout, bounds B, class I, class IndexLayout, bounds IndexB>
-auto job_without_values(const view<T, Layout, B>& out, const view<I, IndexLayout, IndexB>& indices) {
+template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout, bounds IndexBounds>
+auto job_without_values(const view<T, Layout, Bounds>& out, const view<Index, IndexLayout, IndexBounds>& indices) {
   static_assert(reduces<Op, T>,
                 "atomspan: scatter needs a writable output of a number type, and an operation of "
                 "op:: that suits the type and can be applied in any order");
   static_assert(Layout::rank <= 2,
                 "atomspan: scatter's output has rank 1, or rank 2 for whole rows; reshape it");
-  static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<I>>,
+  static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<Index>>,
                 "atomspan: scatter's indices are a span of integers of rank 1; ravel them");
-  return scatter_job<T, T, lib::remove_const_t<I>, B, Op, Layout::rank>{
+  return scatter_job<T, T, lib::remove_const_t<Index>, Bounds, Op, Layout::rank>{
       as_rows(out), with_bounds<bounds::unchecked>(indices), {}, {}};
 }
 

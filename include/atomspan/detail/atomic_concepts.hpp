@@ -15,9 +15,9 @@ namespace detail {
 /// The format of a floating type. half.hpp adds the 16-bit ones.
 template <class T>
 struct format_of {};
-template <float_format F>
-struct format_of<F> {
-  using type = F;
+template <float_format Float>
+struct format_of<Float> {
+  using type = Float;
 };
 
 template <class T>
@@ -56,9 +56,9 @@ struct pack_of<T> {
   using type = pack<format_t<decltype(T::x)>, (has_xyzw<T> ? 4 : 2)>;
 };
 
-template <class F, int Lanes>
-struct pack_of<pack<F, Lanes>> {
-  using type = pack<F, Lanes>;
+template <class Float, int Lanes>
+struct pack_of<pack<Float, Lanes>> {
+  using type = pack<Float, Lanes>;
 };
 
 template <class T>

@@ -230,18 +230,18 @@ class atomic_interface {
     }
   }
 
-  template <class Op, class N>
-  ATOMSPAN_FUNCTION T fetch(Op op, N value, update_order order) const {
+  template <class Op, class Number>
+  ATOMSPAN_FUNCTION T fetch(Op op, Number value, update_order order) const {
     return detail::bit_cast<T>(cell_.template apply<result::wanted>(op, value, order.value));
   }
 
-  template <class Op, class N>
-  ATOMSPAN_FUNCTION void reduce(Op op, N value, write_order order) const {
+  template <class Op, class Number>
+  ATOMSPAN_FUNCTION void reduce(Op op, Number value, write_order order) const {
     cell_.template apply<result::unused>(op, value, order.value);
   }
 
-  template <class Op, class N>
-  ATOMSPAN_FUNCTION auto assign(Op op, N value) const {
+  template <class Op, class Number>
+  ATOMSPAN_FUNCTION auto assign(Op op, Number value) const {
     if constexpr (vector) {
       reduce(op, value, writing);
     } else {

@@ -41,19 +41,19 @@ ATOMSPAN_FUNCTION word_t<T>* word_at(T* address) {
 
 // A thread's own cell, whatever its declared type. memcpy might go byte by byte, and ptxas 13.0
 // then converts a half's value where it should store its low byte.
-template <class W>
+template <class Word>
 struct __attribute__((may_alias)) any_object {
-  W bits;
+  Word bits;
 };
 
-template <class N>
-ATOMSPAN_FUNCTION N read_own(const N* cell) {
-  return detail::bit_cast<N>(word_t<N>{reinterpret_cast<const any_object<word_t<N>>*>(cell)->bits});
+template <class Number>
+ATOMSPAN_FUNCTION Number read_own(const Number* cell) {
+  return detail::bit_cast<Number>(word_t<Number>{reinterpret_cast<const any_object<word_t<Number>>*>(cell)->bits});
 }
 
-template <class N>
-ATOMSPAN_FUNCTION void write_own(N* cell, N value) {
-  reinterpret_cast<any_object<word_t<N>>*>(cell)->bits = to_word(value);
+template <class Number>
+ATOMSPAN_FUNCTION void write_own(Number* cell, Number value) {
+  reinterpret_cast<any_object<word_t<Number>>*>(cell)->bits = to_word(value);
 }
 
 /// How far `address` lies past a multiple of `alignment`.

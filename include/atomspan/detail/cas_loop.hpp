@@ -11,13 +11,13 @@ concept combinable = !requires { typename Op::user_function; };
 
 /// Replaces *word by change(*word), and returns what it replaced. `Eased` lets the back end
 /// combine and delay the retries of relaxed updates, at some cost in code size.
-template <thread_scope Scope, bool Eased, class W, class Change>
-ATOMSPAN_FUNCTION W cas_loop(W* word, steps how, const Change& change) {
-  W seen = target::load<Scope>(word, memory_order::relaxed);
+template <thread_scope Scope, bool Eased, class Word, class Change>
+ATOMSPAN_FUNCTION Word cas_loop(Word* word, steps how, const Change& change) {
+  Word seen = target::load<Scope>(word, memory_order::relaxed);
   for (unsigned failures = 0;; ++failures) {
-    const W wanted = change(seen);
+    const Word wanted = change(seen);
     if (wanted == seen && !how.must_write) return seen;
-    const W found = target::compare_exchange<Scope>(word, seen, wanted, how.order);
+    const Word found = target::compare_exchange<Scope>(word, seen, wanted, how.order);
     if (found == seen) return seen;
     seen = found;
     if constexpr (Eased) {
@@ -29,10 +29,10 @@ ATOMSPAN_FUNCTION W cas_loop(W* word, steps how, const Change& change) {
   }
 }
 
-template <thread_scope Scope, bool Eased, class Op, class N>
-ATOMSPAN_FUNCTION N update_by_loop(const Op& op, N* cell, N operand, steps how) {
-  return detail::bit_cast<N>(cas_loop<Scope, Eased>(word_at(cell), how, [&](word_t<N> stored) {
-    return to_word(op(detail::bit_cast<N>(stored), operand));
+template <thread_scope Scope, bool Eased, class Op, class Number>
+ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, Number operand, steps how) {
+  return detail::bit_cast<Number>(cas_loop<Scope, Eased>(word_at(cell), how, [&](word_t<Number> stored) {
+    return to_word(op(detail::bit_cast<Number>(stored), operand));
   }));
 }
 

@@ -7,12 +7,12 @@
 
 namespace atomspan::detail {
 
-template <class W>
+template <class Word>
 struct compare_swap_op {
-  ATOMSPAN_FUNCTION W operator()(W stored, W desired) const {
+  ATOMSPAN_FUNCTION Word operator()(Word stored, Word desired) const {
     return stored == expected ? desired : stored;
   }
-  W expected;
+  Word expected;
 };
 
 template <class T, class Function>
@@ -35,10 +35,10 @@ struct cell {
   ATOMSPAN_FUNCTION constexpr T* pointer() const { return address; }
 
   ATOMSPAN_FUNCTION value_type load(memory_order order) const {
-    using W = word_t<T>;
+    using Word = word_t<T>;
     return detail::bit_cast<value_type>(target::is_private(address)
-                                            ? read_own(as<const W>())
-                                            : target::load<Scope>(as<const W>(), order));
+                                            ? read_own(as<const Word>())
+                                            : target::load<Scope>(as<const Word>(), order));
   }
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
@@ -51,16 +51,16 @@ struct cell {
 
   ATOMSPAN_FUNCTION bool compare_exchange(value_type& expected, const value_type& desired,
                                           memory_order order) const {
-    using W = word_t<T>;
-    const compare_swap_op<W> op{to_word(expected)};
-    W found{};
-    if constexpr (subword<W>) {
-      found = update_as<W, result::wanted>(op, to_word(desired), order);
+    using Word = word_t<T>;
+    const compare_swap_op<Word> op{to_word(expected)};
+    Word found{};
+    if constexpr (subword<Word>) {
+      found = update_as<Word, result::wanted>(op, to_word(desired), order);
     } else if (target::is_private(address)) {
-      found = read_own(as<const W>());
-      write_own(as<W>(), op(found, to_word(desired)));
+      found = read_own(as<const Word>());
+      write_own(as<Word>(), op(found, to_word(desired)));
     } else {
-      found = target::compare_exchange<Scope>(as<W>(), op.expected, to_word(desired), order);
+      found = target::compare_exchange<Scope>(as<Word>(), op.expected, to_word(desired), order);
     }
     if (found != op.expected) write_bytes(__builtin_addressof(expected), found);
     return found == op.expected;
@@ -71,21 +71,21 @@ struct cell {
   }
 
   /// Arithmetic, on T's number.
-  template <result Result, class Op, class N>
-  ATOMSPAN_FUNCTION N apply(Op op, N operand, memory_order order) const {
-    if constexpr (is_pack<N>) {
+  template <result Result, class Op, class Number>
+  ATOMSPAN_FUNCTION Number apply(Op op, Number operand, memory_order order) const {
+    if constexpr (is_pack<Number>) {
       const bool aligned = alignof(T) >= sizeof(T) || misalignment(address, sizeof(T)) == 0;
-      add_lanes<Scope, Assume>(as<N>(), operand, aligned, order);
+      add_lanes<Scope, Assume>(as<Number>(), operand, aligned, order);
       return {};
     } else {
-      return update_as<N, Result>(op, operand, order);
+      return update_as<Number, Result>(op, operand, order);
     }
   }
 
   /// A change to T's bits as a whole.
-  template <class Op, class W>
-  ATOMSPAN_FUNCTION W replace(const Op& op, W operand, memory_order order) const {
-    return update_as<W, result::wanted>(op, operand, order);
+  template <class Op, class Word>
+  ATOMSPAN_FUNCTION Word replace(const Op& op, Word operand, memory_order order) const {
+    return update_as<Word, result::wanted>(op, operand, order);
   }
 
   template <class Op>
@@ -100,14 +100,14 @@ struct cell {
   T* address;
 
  private:
-  template <class N>
-  ATOMSPAN_FUNCTION N* as() const {
-    return reinterpret_cast<N*>(address);
+  template <class Number>
+  ATOMSPAN_FUNCTION Number* as() const {
+    return reinterpret_cast<Number*>(address);
   }
 
-  template <class N, result Result, class Op>
-  ATOMSPAN_FUNCTION N update_as(const Op& op, N operand, memory_order order) const {
-    return update<Scope, Assume, Result>(op, as<N>(), operand, order);
+  template <class Number, result Result, class Op>
+  ATOMSPAN_FUNCTION Number update_as(const Op& op, Number operand, memory_order order) const {
+    return update<Scope, Assume, Result>(op, as<Number>(), operand, order);
   }
 };
 

@@ -39,13 +39,13 @@ class checked_cell {
     checked().wait(old, order);
   }
 
-  template <result Result, class Op, class N>
-  ATOMSPAN_FUNCTION N apply(Op op, N operand, memory_order order) const {
+  template <result Result, class Op, class Number>
+  ATOMSPAN_FUNCTION Number apply(Op op, Number operand, memory_order order) const {
     return checked(operand).template apply<Result>(op, operand, order);
   }
 
-  template <class Op, class W>
-  ATOMSPAN_FUNCTION W replace(const Op& op, W operand, memory_order order) const {
+  template <class Op, class Word>
+  ATOMSPAN_FUNCTION Word replace(const Op& op, Word operand, memory_order order) const {
     return checked(operand).replace(op, operand, order);
   }
 

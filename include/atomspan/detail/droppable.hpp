@@ -79,13 +79,13 @@ struct droppable_cell : Cell {
     if (!dropped()) Cell::wait(old, order);
   }
 
-  template <result Result, class Op, class N>
-  ATOMSPAN_FUNCTION N apply(Op op, N operand, memory_order order) const {
-    return dropped() ? N{} : Cell::template apply<Result>(op, operand, order);
+  template <result Result, class Op, class Number>
+  ATOMSPAN_FUNCTION Number apply(Op op, Number operand, memory_order order) const {
+    return dropped() ? Number{} : Cell::template apply<Result>(op, operand, order);
   }
 
-  template <class Op, class W>
-  ATOMSPAN_FUNCTION W replace(const Op& op, W operand, memory_order order) const {
+  template <class Op, class Word>
+  ATOMSPAN_FUNCTION Word replace(const Op& op, Word operand, memory_order order) const {
     return dropped() ? to_word(value_type{}) : Cell::replace(op, operand, order);
   }
 };

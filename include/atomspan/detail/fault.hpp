@@ -18,6 +18,7 @@ enum class fault_kind {
   overflow,
   zero_step,
   two_inferred,
+  foreign_stride,
   reshape_size,
   reshape_copy,
 };
@@ -60,6 +61,8 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
       return "atomspan: a slice cannot have step %lld, on axis %d";
     case fault_kind::two_inferred:
       return "atomspan: reshape can infer only one extent";
+    case fault_kind::foreign_stride:
+      return "atomspan: an mdspan cannot have stride %lld, on axis %d";
     case fault_kind::reshape_size:
       return "atomspan: cannot reshape a span of size %lld into that shape";
     default:

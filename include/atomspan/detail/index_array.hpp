@@ -5,9 +5,9 @@
 
 namespace atomspan::detail {
 
-template <class I, int Count>
+template <class Index, int Count>
 struct index_list {
-  I value[static_cast<unsigned>(Count)];
+  Index value[static_cast<unsigned>(Count)];
 };
 
 template <class Array, int Rank>

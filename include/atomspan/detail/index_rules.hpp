@@ -22,35 +22,35 @@ namespace detail {
 inline constexpr index_t largest_index = 0x7fffffffffffffff;
 inline constexpr index_t smallest_index = -largest_index - 1;
 
-template <class I>
-concept fits_index = integer<I> && (sizeof(I) < 8 || (sizeof(I) == 8 && signed_integer<I>));
+template <class Index>
+concept fits_index = integer<Index> && (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
 
 /// An index too wide for index_t whose value is meant.
-template <integer I>
+template <integer Index>
 struct meant_index {
-  I value;
+  Index value;
 };
 
-template <class I>
+template <class Index>
 inline constexpr bool is_meant_index = false;
-template <class I>
-inline constexpr bool is_meant_index<meant_index<I>> = true;
+template <class Index>
+inline constexpr bool is_meant_index<meant_index<Index>> = true;
 
-template <class I>
-concept index_like = integer<I> || is_meant_index<I>;
+template <class Index>
+concept index_like = integer<Index> || is_meant_index<Index>;
 
-template <index_like I>
-ATOMSPAN_FUNCTION constexpr auto value_of(I index) {
-  if constexpr (integer<I>) {
+template <index_like Index>
+ATOMSPAN_FUNCTION constexpr auto value_of(Index index) {
+  if constexpr (integer<Index>) {
     return index;
   } else {
     return index.value;
   }
 }
 
-template <integer I>
-ATOMSPAN_FUNCTION constexpr bool below_zero(I value) {
-  if constexpr (signed_integer<I>) {
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr bool below_zero(Index value) {
+  if constexpr (signed_integer<Index>) {
     return value < 0;
   } else {
     return false;
@@ -58,35 +58,37 @@ ATOMSPAN_FUNCTION constexpr bool below_zero(I value) {
 }
 
 /// The nearest index_t. No extent reaches either limit's far side, so the verdict is the same.
-template <integer I>
-ATOMSPAN_FUNCTION constexpr index_t saturated(I value) {
-  if constexpr (!fits_index<I>) {
-    if (value > static_cast<I>(largest_index)) return largest_index;
-    if (below_zero(value) && value < static_cast<I>(smallest_index)) return smallest_index;
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr index_t saturated(Index value) {
+  if constexpr (!fits_index<Index>) {
+    if (value > static_cast<Index>(largest_index)) return largest_index;
+    if (below_zero(value) && value < static_cast<Index>(smallest_index)) return smallest_index;
   }
   return static_cast<index_t>(value);
 }
 
 /// 0 <= index < extent
-template <integer I>
-ATOMSPAN_FUNCTION constexpr bool within(I index, index_t extent) {
-  using wide = lib::conditional_t<(sizeof(I) > 8), word_t<I>, lib::uint64_t>;
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr bool within(Index index, index_t extent) {
+  using wide = lib::conditional_t<(sizeof(Index) > 8), word_t<Index>, lib::uint64_t>;
   return static_cast<wide>(index) < static_cast<wide>(extent);
 }
 
 /// index mod extent, for a positive extent. It divides only beyond one period from the range.
-template <integer I>
-ATOMSPAN_FUNCTION constexpr index_t wrapped(I index, index_t extent) {
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
   index_t near = saturated(index);
   if (near < 0) {
     near += extent;
   } else if (near >= extent) {
     near -= extent;
   }
-  if (within(near, extent) && (fits_index<I> || within(index, largest_index))) [[likely]] {
+  if (within(near, extent) && (fits_index<Index> || within(index, largest_index))) [[likely]] {
     return near;
   }
-  using wide = lib::conditional_t<fits_index<I>, index_t, I>;
+  // An index of 32 bits gets here only if the extent is no wider.
+  using narrow = lib::conditional_t<(sizeof(Index) <= 4 && signed_integer<Index>), int, index_t>;
+  using wide = lib::conditional_t<fits_index<Index>, narrow, Index>;
   const auto rest = static_cast<index_t>(static_cast<wide>(index) % static_cast<wide>(extent));
   return rest < 0 ? rest + extent : rest;
 }
@@ -96,20 +98,20 @@ struct axis_position {
   bool valid;
 };
 
-template <bounds B, index_like I>
-ATOMSPAN_FUNCTION constexpr axis_position resolve(I given, index_t extent) {
-  static_assert((B != bounds::periodic && B != bounds::clamp) || !unsigned_integer<I>,
+template <bounds Bounds, index_like Index>
+ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
+  static_assert((Bounds != bounds::periodic && Bounds != bounds::clamp) || !unsigned_integer<Index>,
                 "atomspan: periodic and clamp take no unsigned index, since one below zero has "
                 "already wrapped; compute it signed, or write as_index(i) if the value is meant");
   const auto index = value_of(given);
-  if constexpr (B == bounds::unchecked) {
+  if constexpr (Bounds == bounds::unchecked) {
     return {static_cast<index_t>(index), true};
-  } else if constexpr (B == bounds::periodic) {
+  } else if constexpr (Bounds == bounds::periodic) {
     return {extent > 0 ? wrapped(index, extent) : 0, extent > 0};
-  } else if constexpr (B == bounds::clamp) {
+  } else if constexpr (Bounds == bounds::clamp) {
     const index_t at = saturated(index);
     return {at < 0 ? 0 : (at < extent ? at : extent - 1), extent > 0};
-  } else if constexpr (B == bounds::wraparound && signed_integer<decltype(value_of(given))>) {
+  } else if constexpr (Bounds == bounds::wraparound && signed_integer<decltype(value_of(given))>) {
     const index_t at = saturated(index) + (index < 0 ? extent : 0);
     return {at, within(at, extent)};
   } else {
@@ -117,15 +119,15 @@ ATOMSPAN_FUNCTION constexpr axis_position resolve(I given, index_t extent) {
   }
 }
 
-template <index_like I>
-ATOMSPAN_FUNCTION constexpr fault index_fault(I given, int axis, index_t extent) {
+template <index_like Index>
+ATOMSPAN_FUNCTION constexpr fault index_fault(Index given, int axis, index_t extent) {
   const auto index = value_of(given);
-  using J = decltype(value_of(given));
+  using Value = decltype(value_of(given));
   const auto bits = static_cast<long long>(index);
-  if ((fits_index<J> || below_zero(index)) && static_cast<J>(bits) == index) {
+  if ((fits_index<Value> || below_zero(index)) && static_cast<Value>(bits) == index) {
     return {fault_kind::index, axis, bits, extent};
   }
-  if (!below_zero(index) && static_cast<J>(static_cast<unsigned long long>(index)) == index) {
+  if (!below_zero(index) && static_cast<Value>(static_cast<unsigned long long>(index)) == index) {
     return {fault_kind::unsigned_index, axis, bits, extent};
   }
   return {fault_kind::huge_index, axis, 64, extent};
@@ -134,12 +136,12 @@ ATOMSPAN_FUNCTION constexpr fault index_fault(I given, int axis, index_t extent)
 }  // namespace detail
 
 /// Says that an unsigned value, a hash say, is meant as it is, so `periodic` and `clamp` take it.
-template <detail::integer I>
-ATOMSPAN_FUNCTION constexpr auto as_index(I value) {
-  if constexpr (detail::fits_index<I>) {
+template <detail::integer Index>
+ATOMSPAN_FUNCTION constexpr auto as_index(Index value) {
+  if constexpr (detail::fits_index<Index>) {
     return static_cast<index_t>(value);
   } else {
-    return detail::meant_index<I>{value};
+    return detail::meant_index<Index>{value};
   }
 }
 

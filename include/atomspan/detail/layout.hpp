@@ -6,10 +6,10 @@
 namespace atomspan::detail {
 
 /// An extent or a stride as index_t. One that does not fit becomes a value that always overflows.
-template <integer I>
-ATOMSPAN_FUNCTION constexpr index_t as_length(I value) {
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr index_t as_length(Index value) {
   const index_t length = saturated(value);
-  return static_cast<I>(length) == value ? length : smallest_index;
+  return static_cast<Index>(length) == value ? length : smallest_index;
 }
 
 /// One number for each axis.
@@ -19,9 +19,9 @@ struct per_axis {
 
   constexpr per_axis() = default;
 
-  template <integer... I>
-    requires(sizeof...(I) == Rank)
-  ATOMSPAN_FUNCTION constexpr per_axis(I... values) : value{as_length(values)...} {}
+  template <integer... Index>
+    requires(sizeof...(Index) == Rank)
+  ATOMSPAN_FUNCTION constexpr per_axis(Index... values) : value{as_length(values)...} {}
 
   ATOMSPAN_FUNCTION constexpr index_t& operator[](int axis) { return value[axis]; }
   ATOMSPAN_FUNCTION constexpr index_t operator[](int axis) const { return value[axis]; }

@@ -8,24 +8,24 @@
 namespace atomspan {
 namespace detail {
 
-/// The type that F is computed in. A float holds twice a 16-bit format's digits and two more, so
+/// The type that Float is computed in. A float holds twice a 16-bit format's digits and two more, so
 /// rounding twice gives the same sum or product as rounding once.
-template <float_format F>
-ATOMSPAN_FUNCTION auto widen(F value) {
-  if constexpr (lib::is_same_v<F, binary16>) {
+template <float_format Float>
+ATOMSPAN_FUNCTION auto widen(Float value) {
+  if constexpr (lib::is_same_v<Float, binary16>) {
     return target::to_float(value);
-  } else if constexpr (lib::is_same_v<F, brain16>) {
+  } else if constexpr (lib::is_same_v<Float, brain16>) {
     return float_from_bits(value);
   } else {
     return value;
   }
 }
 
-template <float_format F, class Wide>
-ATOMSPAN_FUNCTION F narrow(Wide value) {
-  if constexpr (lib::is_same_v<F, binary16>) {
+template <float_format Float, class Wide>
+ATOMSPAN_FUNCTION Float narrow(Wide value) {
+  if constexpr (lib::is_same_v<Float, binary16>) {
     return target::to_binary16(value);
-  } else if constexpr (lib::is_same_v<F, brain16>) {
+  } else if constexpr (lib::is_same_v<Float, brain16>) {
     return brain16_from_bits(value);
   } else {
     return value;
@@ -33,42 +33,42 @@ ATOMSPAN_FUNCTION F narrow(Wide value) {
 }
 
 /// Integers are computed as unsigned, and at least as wide as int, so that they wrap.
-template <integer N>
-ATOMSPAN_FUNCTION constexpr auto wrapping(N value) {
-  return static_cast<word_t<N>>(value) + 0U;
+template <integer Number>
+ATOMSPAN_FUNCTION constexpr auto wrapping(Number value) {
+  return static_cast<word_t<Number>>(value) + 0U;
 }
 
-template <class N>
-ATOMSPAN_FUNCTION N negated(N value) {
-  if constexpr (is_pack<N>) {
+template <class Number>
+ATOMSPAN_FUNCTION Number negated(Number value) {
+  if constexpr (is_pack<Number>) {
     for (auto& lane : value.lane) lane = negated(lane);
     return value;
-  } else if constexpr (float_format<N>) {
-    return detail::bit_cast<N>(static_cast<word_t<N>>(to_word(value) ^ sign_bit<N>));
+  } else if constexpr (float_format<Number>) {
+    return detail::bit_cast<Number>(static_cast<word_t<Number>>(to_word(value) ^ sign_bit<Number>));
   } else {
-    return static_cast<N>(0U - wrapping(value));
+    return static_cast<Number>(0U - wrapping(value));
   }
 }
 
 struct add_op {
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
-    return static_cast<N>(wrapping(stored) + wrapping(operand));
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
+    return static_cast<Number>(wrapping(stored) + wrapping(operand));
   }
-  template <float_format F>
-  ATOMSPAN_FUNCTION F operator()(F stored, F operand) const {
-    return narrow<F>(target::exact_sum(widen(stored), widen(operand)));
+  template <float_format Float>
+  ATOMSPAN_FUNCTION Float operator()(Float stored, Float operand) const {
+    return narrow<Float>(target::exact_sum(widen(stored), widen(operand)));
   }
 };
 
 struct multiply_op {
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
-    return static_cast<N>(wrapping(stored) * wrapping(operand));
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
+    return static_cast<Number>(wrapping(stored) * wrapping(operand));
   }
-  template <float_format F>
-  ATOMSPAN_FUNCTION F operator()(F stored, F operand) const {
-    return narrow<F>(target::exact_product(widen(stored), widen(operand)));
+  template <float_format Float>
+  ATOMSPAN_FUNCTION Float operator()(Float stored, Float operand) const {
+    return narrow<Float>(target::exact_product(widen(stored), widen(operand)));
   }
 };
 
@@ -80,12 +80,19 @@ struct extremum_op {
   static constexpr bool greatest = End == toward::greatest;
   static constexpr bool ignores_nan = Nans == nans::ignore;
 
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
     return beats(operand, stored) ? operand : stored;
   }
-  template <float_format F>
-  ATOMSPAN_FUNCTION F operator()(F stored, F operand) const {
+  template <float_format Float>
+  ATOMSPAN_FUNCTION Float operator()(Float stored, Float operand) const {
+#if !__FINITE_MATH_ONLY__
+    // A strict win settles it in one instruction, and is a true win even if subnormals are flushed.
+    if constexpr (lib::is_floating_point_v<Float>) {
+      if (beats(stored, operand)) return stored;
+      if (beats(operand, stored)) return operand;
+    }
+#endif
     const bool replace = is_nan(stored) || is_nan(operand)
                              ? !is_nan(ignores_nan ? operand : stored)
                              : beats(order_key(operand), order_key(stored));
@@ -93,8 +100,8 @@ struct extremum_op {
   }
 
  private:
-  template <class N>
-  ATOMSPAN_FUNCTION static bool beats(N a, N b) {
+  template <class Number>
+  ATOMSPAN_FUNCTION static bool beats(Number a, Number b) {
     return greatest ? a > b : a < b;
   }
 };
@@ -105,43 +112,43 @@ using fmin_op = extremum_op<toward::least, nans::ignore>;
 using fmax_op = extremum_op<toward::greatest, nans::ignore>;
 
 struct and_op {
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
-    return static_cast<N>(stored & operand);
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
+    return static_cast<Number>(stored & operand);
   }
 };
 
 struct or_op {
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
-    return static_cast<N>(stored | operand);
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
+    return static_cast<Number>(stored | operand);
   }
 };
 
 struct xor_op {
-  template <integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N operand) const {
-    return static_cast<N>(stored ^ operand);
+  template <integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
+    return static_cast<Number>(stored ^ operand);
   }
 };
 
 struct increment_op {
-  template <unsigned_integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N limit) const {
-    return stored >= limit ? N{0} : static_cast<N>(stored + 1U);
+  template <unsigned_integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number limit) const {
+    return stored >= limit ? Number{0} : static_cast<Number>(stored + 1U);
   }
 };
 
 struct decrement_op {
-  template <unsigned_integer N>
-  ATOMSPAN_FUNCTION N operator()(N stored, N limit) const {
-    return stored == 0 || stored > limit ? limit : static_cast<N>(stored - 1U);
+  template <unsigned_integer Number>
+  ATOMSPAN_FUNCTION Number operator()(Number stored, Number limit) const {
+    return stored == 0 || stored > limit ? limit : static_cast<Number>(stored - 1U);
   }
 };
 
 struct exchange_op {
-  template <class N>
-  ATOMSPAN_FUNCTION N operator()(N /*stored*/, N operand) const {
+  template <class Number>
+  ATOMSPAN_FUNCTION Number operator()(Number /*stored*/, Number operand) const {
     return operand;
   }
 };

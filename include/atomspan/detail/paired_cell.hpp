@@ -16,10 +16,10 @@ struct paired_cell : cell<T, Scope, Assume> {
   using lone = cell<T, Scope, Assume>;
   using pair = pack<number_t<T>, 2>;
 
-  template <result Result, class Op, class F>
-  ATOMSPAN_FUNCTION F apply(Op op, F operand, memory_order order) const {
+  template <result Result, class Op, class Float>
+  ATOMSPAN_FUNCTION Float apply(Op op, Float operand, memory_order order) const {
     if constexpr (one_of<Op, add_op>) {
-      const word_lane<F> lane(reinterpret_cast<F*>(this->address));
+      const word_lane<Float> lane(reinterpret_cast<Float*>(this->address));
       const auto addend = detail::bit_cast<pair>(lane.put(0x80008000U, operand));
       pair previous{};
       if (partner_in_view && !target::is_private(this->address) &&

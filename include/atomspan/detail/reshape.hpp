@@ -73,8 +73,8 @@ ATOMSPAN_FUNCTION constexpr bool lay_out(const strided<From>& source, row_major<
 }
 
 /// An axis number, which counts from the end if negative.
-template <int Rank, integer I, class Faults>
-ATOMSPAN_FUNCTION constexpr axis_position resolve_axis(I axis, const Faults& faults) {
+template <int Rank, integer Index, class Faults>
+ATOMSPAN_FUNCTION constexpr axis_position resolve_axis(Index axis, const Faults& faults) {
   const axis_position position = resolve<bounds::wraparound>(axis, Rank);
   if (!position.valid) faults.report({fault_kind::axis, Rank, saturated(axis)});
   return position;

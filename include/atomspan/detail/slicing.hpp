@@ -8,12 +8,12 @@ namespace atomspan {
 namespace detail {
 struct none_t {};
 
-template <class I>
-concept slice_bound = index_like<I> || lib::is_same_v<I, none_t>;
+template <class Index>
+concept slice_bound = index_like<Index> || lib::is_same_v<Index, none_t>;
 
-template <slice_bound I>
-ATOMSPAN_FUNCTION constexpr index_t bound_or(I bound, index_t missing) {
-  if constexpr (index_like<I>) {
+template <slice_bound Index>
+ATOMSPAN_FUNCTION constexpr index_t bound_or(Index bound, index_t missing) {
+  if constexpr (index_like<Index>) {
     return saturated(value_of(bound));
   } else {
     return missing;
@@ -65,8 +65,8 @@ class slicer {
   index_t offset = 0;
 
  private:
-  template <index_like I>
-  ATOMSPAN_FUNCTION constexpr bool take(I index) {
+  template <index_like Index>
+  ATOMSPAN_FUNCTION constexpr bool take(Index index) {
     const index_t extent = source_.extents[axis_];
     const axis_position position = resolve<bounds::wraparound>(index, extent);
     if (!position.valid) return faults_.report(index_fault(index, axis_, extent));

@@ -8,40 +8,40 @@
 namespace atomspan::detail {
 
 /// Whether `update` needs no loop in global memory, rare operands aside.
-template <thread_scope Scope, assume Assume, class Op, class N>
+template <thread_scope Scope, assume Assume, class Op, class Number>
 inline constexpr bool is_loop_free =
-    has_native<Scope, Assume, Op, N> ||
-    (subword<N> && bitwise<Op> && integer<N> && has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
-    (orders_as_integer<Op, N> && has_native<Scope, Assume, maximum_op, word_t<N>>);
+    has_native<Scope, Assume, Op, Number> ||
+    (subword<Number> && bitwise<Op> && integer<Number> && has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
+    (orders_as_integer<Op, Number> && has_native<Scope, Assume, maximum_op, word_t<Number>>);
 
-template <thread_scope Scope, assume Assume, class Op, class F, int Lanes>
-inline constexpr bool is_loop_free<Scope, Assume, Op, pack<F, Lanes>> =
+template <thread_scope Scope, assume Assume, class Op, class Float, int Lanes>
+inline constexpr bool is_loop_free<Scope, Assume, Op, pack<Float, Lanes>> =
     one_of<Op, add_op> &&
-    (has_native<Scope, Assume, Op, pack<F, Lanes>> || has_native<Scope, Assume, Op, F>);
+    (has_native<Scope, Assume, Op, pack<Float, Lanes>> || has_native<Scope, Assume, Op, Float>);
 
-template <thread_scope Scope, assume Assume, result Result, class Op, class N>
-ATOMSPAN_FUNCTION N derive(const Op& op, N* cell, N operand, steps how) {
-  if constexpr (subword<N>) {
+template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
+ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, steps how) {
+  if constexpr (subword<Number>) {
     return update_subword<Scope, Assume, Result>(op, cell, operand, how);
   } else {
-    if constexpr (orders_as_integer<Op, N> && target::has_integer_extremum && use_native) {
-      N previous{};
+    if constexpr (orders_as_integer<Op, Number> && target::has_integer_extremum && use_native) {
+      Number previous{};
       if (try_float_extremum<Scope, Assume>(op, cell, operand, how, previous)) return previous;
     }
-    constexpr bool eased = combinable<Op> && !is_loop_free<Scope, Assume, Op, N>;
+    constexpr bool eased = combinable<Op> && !is_loop_free<Scope, Assume, Op, Number>;
     return update_by_loop<Scope, eased>(op, cell, operand, how);
   }
 }
 
 /// Sets *cell to op(*cell, operand), and returns the previous value if it is wanted.
 /// `inside_fences` says that the caller has ordered this relaxed update, so it must write.
-template <thread_scope Scope, assume Assume, result Result, class Op, class N>
-ATOMSPAN_FUNCTION N update(const Op& op, N* cell, N operand, memory_order order,
+template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
+ATOMSPAN_FUNCTION Number update(const Op& op, Number* cell, Number operand, memory_order order,
                            bool inside_fences = false) {
-  N previous{};
+  Number previous{};
   if (target::is_private(cell)) {
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
-    previous = read_own<N>(cell);
+    previous = read_own<Number>(cell);
     write_own(cell, op(previous, operand));
   } else if (!try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
     const bool must_write = inside_fences || order != memory_order::relaxed;
@@ -53,10 +53,10 @@ ATOMSPAN_FUNCTION N update(const Op& op, N* cell, N operand, memory_order order,
 }
 
 /// Adds a pack, atomically in each lane.
-template <thread_scope Scope, assume Assume, class F, int Lanes>
-ATOMSPAN_FUNCTION void add_lanes(pack<F, Lanes>* cell, pack<F, Lanes> operand, bool aligned,
+template <thread_scope Scope, assume Assume, class Float, int Lanes>
+ATOMSPAN_FUNCTION void add_lanes(pack<Float, Lanes>* cell, pack<Float, Lanes> operand, bool aligned,
                                  memory_order order) {
-  pack<F, Lanes> previous{};
+  pack<Float, Lanes> previous{};
   if (aligned && !target::is_private(cell) &&
       try_native<Scope, Assume, result::unused>(add_op{}, cell, operand, order, previous)) {
     return;
@@ -64,7 +64,7 @@ ATOMSPAN_FUNCTION void add_lanes(pack<F, Lanes>* cell, pack<F, Lanes> operand, b
   const memory_order step = target::begin_steps<Scope>(order);
   ATOMSPAN_UNROLL
   for (int i = 0; i < Lanes; ++i) {
-    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<F*>(cell) + i, operand.lane[i],
+    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<Float*>(cell) + i, operand.lane[i],
                                           step, order != memory_order::relaxed);
   }
 }

@@ -30,7 +30,7 @@ struct fatal_faults {
   [[noreturn]] ATOMSPAN_FUNCTION bool report(fault what) const { target::fail(what); }
 };
 
-template <class T, class Layout, bounds B, class Elements = plain_elements,
+template <class T, class Layout, bounds Bounds, class Elements = plain_elements,
           class Faults = fatal_faults>
 class view;
 
@@ -40,8 +40,8 @@ struct public_view {
   using type = View;
 };
 
-template <class T, class Layout, bounds B, class Elements, class Faults>
-using view_t = typename public_view<view<T, Layout, B, Elements, Faults>>::type;
+template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+using view_t = typename public_view<view<T, Layout, Bounds, Elements, Faults>>::type;
 
 /// T or const T, but no base class: its elements would lie at the wrong distances.
 template <class From, class To>
@@ -54,7 +54,7 @@ concept points_to = lib::is_same_v<Pointer, decltype(nullptr)> ||
 /// Marks a pointer and layout that were derived from checked ones.
 struct trusted {};
 
-template <class T, class Layout, bounds B, class Elements, class Faults>
+template <class T, class Layout, bounds Bounds, class Elements, class Faults>
 class view : private Faults {
   template <class, class, bounds, class, class>
   friend class view;
@@ -64,16 +64,13 @@ class view : private Faults {
   static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
 
   template <class Culprit>
-  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at, bool valid,
+  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at, index_t offset, bool valid,
                                                      const Culprit& culprit) const {
-    constexpr bool late = Elements::checks_late && target::is_gpu && !Faults::survivable;
-    // One branch for all axes: every further one keeps a kernel from overlapping its loads.
-    if (!late && !valid) [[unlikely]] this->report(culprit());
     if constexpr (Faults::survivable) {
-      T* const address = valid ? data_ + layout_.offset(at) : nullptr;
-      return Faults::droppable(Elements{}, address, layout_, valid ? at : per_axis<Layout::rank>{});
+      T* const address = valid ? data_ + offset : nullptr;
+      return Faults::droppable(Elements{}, address, layout_, at);
     } else {
-      return Elements::make(data_ + layout_.offset(at), layout_, at, valid, culprit);
+      return Elements::make(data_ + offset, layout_, at, valid, culprit);
     }
   }
 
@@ -105,7 +102,7 @@ class view : private Faults {
 
   template <same_elements<T> U, class OtherLayout>
     requires lib::is_convertible_v<OtherLayout, Layout>
-  ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, B, Elements, Faults>& other)
+  ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, Bounds, Elements, Faults>& other)
       : view(trusted{}, other.data_, other.layout_, other.faults()) {}
 
   ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, T* data, Layout layout, Faults faults)
@@ -115,28 +112,28 @@ class view : private Faults {
   ATOMSPAN_FUNCTION constexpr index_t size() const { return layout_.extents.product(); }
   ATOMSPAN_FUNCTION constexpr bool empty() const { return size() == 0; }
 
-  template <integer I>
-  ATOMSPAN_FUNCTION constexpr index_t extent(I axis) const {
+  template <integer Index>
+  ATOMSPAN_FUNCTION constexpr index_t extent(Index axis) const {
     return layout_.extents.pick(resolve_axis<rank>(axis, faults()).at);
   }
-  template <integer I>
-  ATOMSPAN_FUNCTION constexpr index_t stride(I axis) const {
+  template <integer Index>
+  ATOMSPAN_FUNCTION constexpr index_t stride(Index axis) const {
     return layout_.strides().pick(resolve_axis<rank>(axis, faults()).at);
   }
 
-  template <index_like... I>
-    requires(sizeof...(I) == rank)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(I... indices) const {
-    return lookup<B>(indices...);
+  template <index_like... Index>
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(Index... indices) const {
+    return lookup<Bounds>(indices...);
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(const Array& indices) const {
     return spread<rank>(indices, *this);
   }
-  template <index_like I>
+  template <index_like Index>
     requires(rank == 1)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](I index) const {
-    return lookup<B>(index);
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
+    return lookup<Bounds>(index);
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](const Array& indices) const {
@@ -144,9 +141,9 @@ class view : private Faults {
   }
 
   /// 0 <= i < n on every axis, under every policy.
-  template <index_like... I>
-    requires(sizeof...(I) == rank)
-  ATOMSPAN_FUNCTION constexpr bool contains(I... indices) const {
+  template <index_like... Index>
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
     int axis = 0;
     return (within(value_of(indices), layout_.extents[axis++]) && ...);
   }
@@ -201,13 +198,13 @@ class view : private Faults {
 
   /// The plain span under an atomic view.
   ATOMSPAN_FUNCTION constexpr auto span() const requires(!plain) {
-    return rebind<B, plain_elements>(faults());
+    return rebind<Bounds, plain_elements>(faults());
   }
 
   // For the library's own free functions.
-  template <bounds NewB, class NewElements, class NewFaults>
+  template <bounds NewBounds, class NewElements, class NewFaults>
   ATOMSPAN_FUNCTION constexpr auto rebind(NewFaults faults) const {
-    return view_t<T, Layout, NewB, NewElements, NewFaults>(trusted{}, data_, layout_, faults);
+    return view_t<T, Layout, NewBounds, NewElements, NewFaults>(trusted{}, data_, layout_, faults);
   }
   ATOMSPAN_FUNCTION constexpr const Faults& faults() const { return *this; }
 
@@ -218,29 +215,47 @@ class view : private Faults {
     if (data_ == nullptr && !empty()) this->report({fault_kind::null_data, 0, size()});
   }
 
-  template <bounds Policy, class... I>
-  ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(I... indices) const {
-    per_axis<rank> at;
-    int axis = 0;
-    bool valid = true;
-    ((valid &= place<Policy>(indices, axis++, at)), ...);
-    return element(at, valid, [&] {
+  template <bounds Policy, class... Index>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(Index... indices) const {
+    const auto culprit = [&] {
       fault first{};
       int each = 0;
       static_cast<void>((is_at_fault<Policy>(indices, each++, first) || ...));
       return first;
-    });
+    };
+    per_axis<rank> at;
+    index_t offset = 0;
+    bool valid = true;
+    // Most indices need no mapping, and then neighbouring accesses can share their arithmetic.
+    bool inside = Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
+    int axis = 0;
+    ((inside &= within(value_of(indices), layout_.extents[axis++])), ...);
+    if (inside) [[likely]] {
+            at = {static_cast<index_t>(value_of(indices))...};
+      offset = layout_.offset(at);
+    } else {
+      axis = 0;
+      ((valid &= place<Policy>(indices, axis++, at)), ...);
+      // One branch for all axes: every further one keeps a kernel from overlapping its loads.
+      constexpr bool late = Elements::checks_late && target::is_gpu && !Faults::survivable;
+      if (!late && !valid) [[unlikely]] {
+        this->report(culprit());
+        at = {};
+      }
+      offset = layout_.offset(at);
+    }
+    return element(at, offset, valid, culprit);
   }
 
-  template <bounds Policy, class I>
-  ATOMSPAN_FUNCTION constexpr bool place(I index, int axis, per_axis<rank>& at) const {
+  template <bounds Policy, class Index>
+  ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
     const axis_position position = resolve<Policy>(index, layout_.extents[axis]);
     at[axis] = position.at;
     return position.valid;
   }
 
-  template <bounds Policy, class I>
-  ATOMSPAN_FUNCTION constexpr bool is_at_fault(I index, int axis, fault& what) const {
+  template <bounds Policy, class Index>
+  ATOMSPAN_FUNCTION constexpr bool is_at_fault(Index index, int axis, fault& what) const {
     what = index_fault(index, axis, layout_.extents[axis]);
     return !resolve<Policy>(index, layout_.extents[axis]).valid;
   }
@@ -248,7 +263,7 @@ class view : private Faults {
   /// After a survivable fault the view is empty, so every use of it is dropped too.
   template <class NewLayout>
   ATOMSPAN_FUNCTION constexpr auto derived(bool valid, index_t offset, NewLayout layout) const {
-    using made = view_t<T, NewLayout, B, Elements, Faults>;
+    using made = view_t<T, NewLayout, Bounds, Elements, Faults>;
     return made(trusted{}, valid ? data_ + offset : data_, valid ? layout : NewLayout{}, faults());
   }
 

@@ -19,7 +19,7 @@ class view_iterator {
   }
 
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator*() const {
-    return view_.element(at_, true, [] { return fault{}; });
+    return view_.element(at_, view_.layout_.offset(at_), true, [] { return fault{}; });
   }
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](index_t n) const { return *(*this + n); }
   ATOMSPAN_FUNCTION constexpr typename View::element_type* operator->() const {

@@ -8,11 +8,11 @@
 
 namespace atomspan::detail::cuda_backend {
 
-template <class W>
-ATOMSPAN_DEVICE W shuffle(unsigned lanes, W value, int from) {
-  if constexpr (sizeof(W) == 16) {
+template <class Word>
+ATOMSPAN_DEVICE Word shuffle(unsigned lanes, Word value, int from) {
+  if constexpr (sizeof(Word) == 16) {
     const auto parts = detail::bit_cast<halves>(value);
-    return detail::bit_cast<W>(
+    return detail::bit_cast<Word>(
         halves{__shfl_sync(lanes, parts.low, from), __shfl_sync(lanes, parts.high, from)});
   } else {
     return __shfl_sync(lanes, value, from);
@@ -27,8 +27,8 @@ ATOMSPAN_DEVICE unsigned lanes_below() {
 
 /// The lanes that want one word pass its value from each to the next, applying their changes, and
 /// the last swaps the outcome in. On success `seen` is what this lane's change was applied to.
-template <thread_scope Scope, class W, class Change>
-ATOMSPAN_DEVICE bool swap_together(W* word, W& seen, const Change& change) {
+template <thread_scope Scope, class Word, class Change>
+ATOMSPAN_DEVICE bool swap_together(Word* word, Word& seen, const Change& change) {
   const unsigned lanes = __activemask();
   const unsigned peers = __match_any_sync(lanes, reinterpret_cast<unsigned long long>(word));
   const unsigned earlier = peers & lanes_below();
@@ -36,18 +36,18 @@ ATOMSPAN_DEVICE bool swap_together(W* word, W& seen, const Change& change) {
   const int before = 31 - __clz(static_cast<int>(earlier | 1U));
   const int turn = __popc(earlier);
 
-  const W start = shuffle(lanes, seen, last);
-  W input = start;
-  W output = change(input);
+  const Word start = shuffle(lanes, seen, last);
+  Word input = start;
+  Word output = change(input);
   for (int step = 1; __any_sync(lanes, turn >= step); ++step) {
-    const W passed = shuffle(lanes, output, before);
+    const Word passed = shuffle(lanes, output, before);
     if (turn == step) {
       input = passed;
       output = change(input);
     }
   }
 
-  W found = start;
+  Word found = start;
   if (turn + 1 == __popc(peers)) {
     found = compare_exchange<Scope>(word, start, output, memory_order::relaxed);
   }
@@ -65,8 +65,8 @@ ATOMSPAN_DEVICE void back_off(unsigned failures) {
 
 /// True if it has made the update, and then `seen` is the previous value. If not, `seen` is what
 /// to try next.
-template <thread_scope Scope, class W, class Change>
-ATOMSPAN_DEVICE bool ease_contention(W* word, W& seen, unsigned failures,
+template <thread_scope Scope, class Word, class Change>
+ATOMSPAN_DEVICE bool ease_contention(Word* word, Word& seen, unsigned failures,
                                      const Change& change) {
   // Shared memory answers in a few cycles, so retrying at once is cheapest.
   if (!__isGlobal(word)) return false;

@@ -1,11 +1,11 @@
-// Device memory for the length of one call, in stream order. Include the vendor's runtime first.
+// Device memory for the length of one call, in stream order.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <mutex>
 
-#include <atomspan/backend/gpu/runtime.hpp>
+#include <atomspan/backend/gpu/calls.hpp>
 
 namespace atomspan::detail {
 

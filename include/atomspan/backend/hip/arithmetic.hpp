@@ -24,17 +24,17 @@ ATOMSPAN_DEVICE float unflushed_float(double value) {
   return detail::bit_cast<float>(magnitude | (is_negative(value) ? sign_bit<float> : 0));
 }
 
-template <class F>
-ATOMSPAN_DEVICE F exact_sum(F a, F b) {
-  if constexpr (lib::is_same_v<F, float>) {
+template <class Float>
+ATOMSPAN_DEVICE Float exact_sum(Float a, Float b) {
+  if constexpr (lib::is_same_v<Float, float>) {
     if (flushes_floats()) return unflushed_float(exact_sum(unflushed_double(a), unflushed_double(b)));
   }
   return opaque(opaque(a) + opaque(b));
 }
 
-template <class F>
-ATOMSPAN_DEVICE F exact_product(F a, F b) {
-  if constexpr (lib::is_same_v<F, float>) {
+template <class Float>
+ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
+  if constexpr (lib::is_same_v<Float, float>) {
     if (flushes_floats()) return unflushed_float(exact_product(unflushed_double(a), unflushed_double(b)));
   }
   return opaque(opaque(a) * opaque(b));

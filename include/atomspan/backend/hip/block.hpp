@@ -21,6 +21,7 @@ using lane_mask = unsigned long long;
 
 ATOMSPAN_DEVICE unsigned warp_lanes() { return static_cast<unsigned>(warpSize); }
 ATOMSPAN_DEVICE lane_mask lanes_where(bool condition) { return __ballot(condition); }
+ATOMSPAN_DEVICE unsigned from_lane(unsigned value, int lane) { return __shfl(value, lane); }
 ATOMSPAN_DEVICE unsigned from_lane_below(unsigned value, unsigned distance) {
   return __shfl_up(value, distance);
 }

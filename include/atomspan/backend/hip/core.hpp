@@ -26,11 +26,11 @@ ATOMSPAN_DEVICE void end_steps(memory_order order) {
   if (acquires(order)) fence<Scope>(memory_order::acquire);
 }
 
-template <thread_scope Scope, class W>
-ATOMSPAN_DEVICE W load(const W* word, memory_order order) {
-  W value = 0;
+template <thread_scope Scope, class Word>
+ATOMSPAN_DEVICE Word load(const Word* word, memory_order order) {
+  Word value = 0;
   begin_steps<Scope>(order);
-  if constexpr (sizeof(W) > widest_update) {
+  if constexpr (sizeof(Word) > widest_update) {
     refuse_16_bytes();
   } else {
     value = __hip_atomic_load(word, __ATOMIC_RELAXED, builtin_scope<Scope>);
@@ -39,10 +39,10 @@ ATOMSPAN_DEVICE W load(const W* word, memory_order order) {
   return value;
 }
 
-template <thread_scope Scope, class W>
-ATOMSPAN_DEVICE void store(W* word, W value, memory_order order) {
+template <thread_scope Scope, class Word>
+ATOMSPAN_DEVICE void store(Word* word, Word value, memory_order order) {
   begin_steps<Scope>(order);
-  if constexpr (sizeof(W) > widest_update) {
+  if constexpr (sizeof(Word) > widest_update) {
     refuse_16_bytes();
   } else {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, builtin_scope<Scope>);
@@ -50,10 +50,10 @@ ATOMSPAN_DEVICE void store(W* word, W value, memory_order order) {
 }
 
 /// Returns what it found.
-template <thread_scope Scope, class W>
-ATOMSPAN_DEVICE W compare_exchange(W* word, W expected, W desired, memory_order order) {
+template <thread_scope Scope, class Word>
+ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, memory_order order) {
   begin_steps<Scope>(order);
-  if constexpr (sizeof(W) > widest_update) {
+  if constexpr (sizeof(Word) > widest_update) {
     refuse_16_bytes();
   } else {
     __hip_atomic_compare_exchange_strong(word, &expected, desired, __ATOMIC_RELAXED,
@@ -63,8 +63,8 @@ ATOMSPAN_DEVICE W compare_exchange(W* word, W expected, W desired, memory_order 
   return expected;
 }
 
-template <thread_scope Scope, class W, class Change>
-ATOMSPAN_DEVICE bool ease_contention(W* /*word*/, W& /*seen*/, unsigned /*failures*/,
+template <thread_scope Scope, class Word, class Change>
+ATOMSPAN_DEVICE bool ease_contention(Word* /*word*/, Word& /*seen*/, unsigned /*failures*/,
                                      const Change& /*change*/) {
   return false;
 }

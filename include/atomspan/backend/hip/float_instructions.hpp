@@ -13,10 +13,10 @@ namespace atomspan::detail::hip_backend {
 using half_vector = _Float16 __attribute__((ext_vector_type(2)));
 using brain_vector = short __attribute__((ext_vector_type(2)));
 
-/// N as the compiler's builtins know it.
-template <class N>
-using machine_t = lib::conditional_t<one_of<N, pack<binary16, 2>>, half_vector,
-                                     lib::conditional_t<is_pack<N>, brain_vector, N>>;
+/// Number as the compiler's builtins know it.
+template <class Number>
+using machine_t = lib::conditional_t<one_of<Number, pack<binary16, 2>>, half_vector,
+                                     lib::conditional_t<is_pack<Number>, brain_vector, Number>>;
 
 #if __clang_major__ < 20
 // clang-format off
@@ -39,17 +39,17 @@ ATOMSPAN_INTRINSIC(global_max, double, "fmax.f64.p1.f64");
                "s_wait_loadcnt 0x0" : "=&v"(previous) : "v"(cell), "v"(value) : "memory")
 // clang-format on
 
-template <thread_scope Scope, class Op, class M>
-ATOMSPAN_DEVICE M global_float(global_t<M>* cell, M value) {
+template <thread_scope Scope, class Op, class Machine>
+ATOMSPAN_DEVICE Machine global_float(global_t<Machine>* cell, Machine value) {
   if constexpr (on<family::rdna4>) {
-    M previous;
+    Machine previous;
     if constexpr (one_of<Op, fmin_op>) {
       ATOMSPAN_GFX12("min_num_f32");
     } else if constexpr (one_of<Op, fmax_op>) {
       ATOMSPAN_GFX12("max_num_f32");
-    } else if constexpr (one_of<M, half_vector>) {
+    } else if constexpr (one_of<Machine, half_vector>) {
       ATOMSPAN_GFX12("pk_add_f16");
-    } else if constexpr (one_of<M, brain_vector>) {
+    } else if constexpr (one_of<Machine, brain_vector>) {
       ATOMSPAN_GFX12("pk_add_bf16");
     } else {
       ATOMSPAN_GFX12("add_f32");
@@ -65,11 +65,11 @@ ATOMSPAN_DEVICE M global_float(global_t<M>* cell, M value) {
 }
 #undef ATOMSPAN_GFX12
 #else
-template <thread_scope Scope, class Op, class M>
-ATOMSPAN_DEVICE M global_float(global_t<M>* cell, M value) {
-  if constexpr (one_of<M, half_vector>) {
+template <thread_scope Scope, class Op, class Machine>
+ATOMSPAN_DEVICE Machine global_float(global_t<Machine>* cell, Machine value) {
+  if constexpr (one_of<Machine, half_vector>) {
     return __builtin_amdgcn_global_atomic_fadd_v2f16(cell, value);
-  } else if constexpr (one_of<M, brain_vector>) {
+  } else if constexpr (one_of<Machine, brain_vector>) {
     return __builtin_amdgcn_global_atomic_fadd_v2bf16(cell, value);
   } else {
     return builtin_instruction<Scope, Op>(cell, value);
@@ -89,11 +89,11 @@ ATOMSPAN_INTRINSIC(shared_max, double, "fmax.f64");
 // clang-format on
 #endif
 
-template <thread_scope Scope, class Op, class M>
-ATOMSPAN_DEVICE M shared_float(shared_t<M>* cell, M value) {
-  if constexpr (one_of<M, half_vector>) {
+template <thread_scope Scope, class Op, class Machine>
+ATOMSPAN_DEVICE Machine shared_float(shared_t<Machine>* cell, Machine value) {
+  if constexpr (one_of<Machine, half_vector>) {
     return __builtin_amdgcn_ds_atomic_fadd_v2f16(cell, value);
-  } else if constexpr (one_of<M, brain_vector>) {
+  } else if constexpr (one_of<Machine, brain_vector>) {
     return __builtin_amdgcn_ds_atomic_fadd_v2bf16(cell, value);
 #if __clang_major__ < 19
   } else if constexpr (one_of<Op, fmin_op>) {
@@ -106,20 +106,20 @@ ATOMSPAN_DEVICE M shared_float(shared_t<M>* cell, M value) {
   }
 }
 
-template <thread_scope Scope, class Op, bool Shared, class N>
-ATOMSPAN_DEVICE N float_instruction(N* cell, N operand) {
-  using M = machine_t<N>;
-  const auto value = detail::bit_cast<M>(operand);
+template <thread_scope Scope, class Op, bool Shared, class Number>
+ATOMSPAN_DEVICE Number float_instruction(Number* cell, Number operand) {
+  using Machine = machine_t<Number>;
+  const auto value = detail::bit_cast<Machine>(operand);
   if constexpr (Shared) {
-    return detail::bit_cast<N>(shared_float<Scope, Op, M>((shared_t<M>*)cell, value));
+    return detail::bit_cast<Number>(shared_float<Scope, Op, Machine>((shared_t<Machine>*)cell, value));
   } else {
-    return detail::bit_cast<N>(global_float<Scope, Op, M>((global_t<M>*)cell, value));
+    return detail::bit_cast<Number>(global_float<Scope, Op, Machine>((global_t<Machine>*)cell, value));
   }
 }
 
 #else
-template <thread_scope Scope, class Op, bool Shared, class N>
-N float_instruction(N* cell, N operand);
+template <thread_scope Scope, class Op, bool Shared, class Number>
+Number float_instruction(Number* cell, Number operand);
 #endif
 
 }  // namespace atomspan::detail::hip_backend

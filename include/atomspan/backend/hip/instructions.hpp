@@ -15,13 +15,13 @@ namespace atomspan::detail::hip_backend {
 
 #if defined(__AMDGCN__)
 // The scope must be a literal here. The instruction is the same at every scope up to the device's.
-template <class Op, class Cell, class N>
-ATOMSPAN_DEVICE N counting_instruction(Cell* cell, N limit) {
-  using U = lib::conditional_t<sizeof(N) == 4, __UINT32_TYPE__, __UINT64_TYPE__>;
+template <class Op, class Cell, class Number>
+ATOMSPAN_DEVICE Number counting_instruction(Cell* cell, Number limit) {
+  using U = lib::conditional_t<sizeof(Number) == 4, __UINT32_TYPE__, __UINT64_TYPE__>;
   U* const word = (U*)cell;
   constexpr bool up = one_of<Op, increment_op>;
   ATOMSPAN_AS_WRITTEN {
-    if constexpr (sizeof(N) == 4) {
+    if constexpr (sizeof(Number) == 4) {
       return up ? __builtin_amdgcn_atomic_inc32(word, limit, __ATOMIC_RELAXED, "agent")
                 : __builtin_amdgcn_atomic_dec32(word, limit, __ATOMIC_RELAXED, "agent");
     } else {
@@ -31,13 +31,13 @@ ATOMSPAN_DEVICE N counting_instruction(Cell* cell, N limit) {
   }
 }
 #else
-template <class Op, class Cell, class N>
-N counting_instruction(Cell* cell, N limit);
+template <class Op, class Cell, class Number>
+Number counting_instruction(Cell* cell, Number limit);
 #endif
 
-/// Through clang's own builtins. `Cell` is N in its address space.
-template <thread_scope Scope, class Op, class Cell, class N>
-ATOMSPAN_DEVICE N builtin_instruction(Cell* cell, N value) {
+/// Through clang's own builtins. `Cell` is Number in its address space.
+template <thread_scope Scope, class Op, class Cell, class Number>
+ATOMSPAN_DEVICE Number builtin_instruction(Cell* cell, Number value) {
   constexpr int scope = builtin_scope<Scope>;
   ATOMSPAN_AS_WRITTEN {
     if constexpr (one_of<Op, add_op>) {

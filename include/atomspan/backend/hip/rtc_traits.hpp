@@ -10,8 +10,8 @@ using int64_t = __INT64_TYPE__;
 using uint64_t = __UINT64_TYPE__;
 
 // clang-format off
-template <class A, class B> inline constexpr bool is_same_v = __is_same(A, B);
-template <class A, class B> inline constexpr bool is_convertible_v = __is_convertible_to(A, B);
+template <class From, class To> inline constexpr bool is_same_v = __is_same(From, To);
+template <class From, class To> inline constexpr bool is_convertible_v = __is_convertible_to(From, To);
 template <class T> inline constexpr bool is_aggregate_v = __is_aggregate(T);
 template <class T> inline constexpr bool is_array_v = __is_array(T);
 template <class T> inline constexpr bool is_class_v = __is_class(T);
@@ -29,7 +29,7 @@ inline constexpr bool has_unique_object_representations_v = __has_unique_object_
 
 template <class T> struct identity { using type = T; };
 template <bool, class T, class> struct conditional : identity<T> {};
-template <class T, class F> struct conditional<false, T, F> : identity<F> {};
+template <class T, class Else> struct conditional<false, T, Else> : identity<Else> {};
 template <class T> struct remove_const : identity<T> {};
 template <class T> struct remove_const<const T> : identity<T> {};
 template <class T> struct remove_volatile : identity<T> {};
@@ -40,7 +40,7 @@ template <class T> struct remove_reference : identity<T> {};
 template <class T> struct remove_reference<T&> : identity<T> {};
 template <class T> struct remove_reference<T&&> : identity<T> {};
 
-template <bool If, class T, class F> using conditional_t = typename conditional<If, T, F>::type;
+template <bool If, class T, class Else> using conditional_t = typename conditional<If, T, Else>::type;
 template <class T> using remove_const_t = typename remove_const<T>::type;
 template <class T> using remove_cv_t = typename remove_volatile<remove_const_t<T>>::type;
 template <class T> using remove_pointer_t = typename remove_pointer<T>::type;

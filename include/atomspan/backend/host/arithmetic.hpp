@@ -5,13 +5,13 @@
 
 namespace atomspan::detail::host_backend {
 
-template <class F>
-inline F exact_sum(F a, F b) {
+template <class Float>
+inline Float exact_sum(Float a, Float b) {
   return opaque(opaque(a) + opaque(b));
 }
 
-template <class F>
-inline F exact_product(F a, F b) {
+template <class Float>
+inline Float exact_product(Float a, Float b) {
   return opaque(opaque(a) * opaque(b));
 }
 

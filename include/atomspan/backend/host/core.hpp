@@ -25,19 +25,19 @@ constexpr int builtin_order(memory_order order) {
   return order == memory_order::acq_rel ? __ATOMIC_ACQ_REL : __ATOMIC_SEQ_CST;
 }
 
-template <thread_scope Scope, class W>
-inline W load(const W* word, memory_order order) {
+template <thread_scope Scope, class Word>
+inline Word load(const Word* word, memory_order order) {
   return __atomic_load_n(word, builtin_order(order));
 }
 
-template <thread_scope Scope, class W>
-inline void store(W* word, W value, memory_order order) {
+template <thread_scope Scope, class Word>
+inline void store(Word* word, Word value, memory_order order) {
   __atomic_store_n(word, value, builtin_order(order));
 }
 
 /// Returns what it found.
-template <thread_scope Scope, class W>
-inline W compare_exchange(W* word, W expected, W desired, memory_order order) {
+template <thread_scope Scope, class Word>
+inline Word compare_exchange(Word* word, Word expected, Word desired, memory_order order) {
   __atomic_compare_exchange_n(word, &expected, desired, false, builtin_order(order),
                               builtin_order(for_read(order)));
   return expected;
@@ -57,8 +57,8 @@ inline memory_order begin_steps(memory_order order) {
 template <thread_scope Scope>
 inline void end_steps(memory_order /*order*/) {}
 
-template <thread_scope Scope, class W, class Change>
-inline bool ease_contention(W* /*word*/, W& /*seen*/, unsigned /*failures*/,
+template <thread_scope Scope, class Word, class Change>
+inline bool ease_contention(Word* /*word*/, Word& /*seen*/, unsigned /*failures*/,
                             const Change& /*change*/) {
   return false;
 }

@@ -9,13 +9,13 @@ namespace atomspan::detail::host_backend {
 inline constexpr bool has_integer_extremum = false;
 
 // x86 loops for a bitwise operation whose result is used, so those are not promised.
-template <thread_scope Scope, assume Assume, class Op, class N>
+template <thread_scope Scope, assume Assume, class Op, class Number>
 inline constexpr bool has_instruction =
-    integer<N> && sizeof(N) <= 8 && one_of<Op, add_op, exchange_op>;
+    integer<Number> && sizeof(Number) <= 8 && one_of<Op, add_op, exchange_op>;
 
-template <thread_scope Scope, assume Assume, result Result, class Op, class N>
-inline bool try_instruction(const Op& /*op*/, N* cell, N operand, memory_order order, N& previous) {
-  constexpr bool found = has_instruction<Scope, Assume, Op, N> || (bitwise<Op> && sizeof(N) <= 8);
+template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
+inline bool try_instruction(const Op& /*op*/, Number* cell, Number operand, memory_order order, Number& previous) {
+  constexpr bool found = has_instruction<Scope, Assume, Op, Number> || (bitwise<Op> && sizeof(Number) <= 8);
   if constexpr (found) {
     auto* const word = word_at(cell);
     auto bits = to_word(operand);
@@ -25,7 +25,7 @@ inline bool try_instruction(const Op& /*op*/, N* cell, N operand, memory_order o
     if constexpr (one_of<Op, or_op>) bits = __atomic_fetch_or(word, bits, model);
     if constexpr (one_of<Op, xor_op>) bits = __atomic_fetch_xor(word, bits, model);
     if constexpr (one_of<Op, exchange_op>) bits = __atomic_exchange_n(word, bits, model);
-    previous = static_cast<N>(bits);
+    previous = static_cast<Number>(bits);
   }
   return found;
 }

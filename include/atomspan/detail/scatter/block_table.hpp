@@ -17,40 +17,36 @@ struct table_shape {
 
   ATOMSPAN_FUNCTION constexpr bool is_cache() const { return cache_bits >= 0; }
 
-  template <class P>
+  template <class Partial>
   ATOMSPAN_FUNCTION constexpr lib::size_t bytes() const {
-    return slots * (width * sizeof(P) + (is_cache() ? sizeof(unsigned) : 0));
+    return slots * (width * sizeof(Partial) + (is_cache() ? sizeof(unsigned) : 0));
   }
 };
 
 /// The largest table for `keys` keys, with slots of `width`, that fits in `bytes`.
-template <class P>
+template <class Partial>
 ATOMSPAN_FUNCTION constexpr table_shape table_of_width(index_t keys, index_t width, index_t bytes) {
-  const index_t room = bytes / static_cast<index_t>(sizeof(P)) / width;
+  const index_t room = bytes / static_cast<index_t>(sizeof(Partial)) / width;
   if (room == 0) return {};
   if (keys <= room) return {static_cast<unsigned>(keys), static_cast<unsigned>(width)};
   table_shape cache{1, static_cast<unsigned>(width), 0};
-  if (static_cast<index_t>(cache.bytes<P>()) > bytes) return {};
-  for (; 2 * static_cast<index_t>(cache.bytes<P>()) <= bytes; cache.slots *= 2) ++cache.cache_bits;
+  if (static_cast<index_t>(cache.bytes<Partial>()) > bytes) return {};
+  for (; 2 * static_cast<index_t>(cache.bytes<Partial>()) <= bytes; cache.slots *= 2) ++cache.cache_bits;
   return cache;
 }
 
-#ifndef K_COPIES
-#define K_COPIES 32
-#define K_CACHE_COPIES 4
-#endif
+inline constexpr unsigned bank_count = 32;
 
-/// The same for single elements, with as many copies as help.
-template <class P>
+/// The same for single elements, with as many copies as help: up to one for each bank.
+template <class Partial>
 ATOMSPAN_FUNCTION table_shape table_with_copies(index_t keys, index_t bytes) {
-  const index_t most_copies = K_COPIES;  // one for each bank
-  const index_t cache_copies = K_CACHE_COPIES;
-  const index_t fitting = keys == 0 ? 1 : bytes / static_cast<index_t>(sizeof(P)) / keys;
-  const index_t copies = fitting == 0 ? cache_copies : (fitting < most_copies ? fitting : most_copies);
-  return table_of_width<P>(keys, copies, bytes);
+  const index_t fitting = bytes / static_cast<index_t>(sizeof(Partial)) / (keys > 0 ? keys : 1);
+  // A cache has one, since every copy would cost it keys.
+  const index_t copies = fitting == 0 ? 1 : (fitting < bank_count ? fitting : bank_count);
+  return table_of_width<Partial>(keys, copies, bytes);
 }
 
-template <class P, class Op>
+template <class Partial, class Op>
 class block_table {
  public:
   static constexpr unsigned absent = ~0U;
@@ -58,12 +54,12 @@ class block_table {
   /// Every thread of the block must construct it.
   ATOMSPAN_FUNCTION block_table(void* storage, table_shape shape)
       : shape_(shape),
-        partials_(static_cast<P*>(storage)),
+        partials_(static_cast<Partial*>(storage)),
         tags_(reinterpret_cast<unsigned*>(partials_ + shape.slots * shape.width)),
         // Each block has its own hash, so two hot keys do not collide in all of them.
         mixer_((target::block_number() * 0x85ebca6bU + 0x9e3779b9U) | 1U),
         copy_(target::block_thread() % shape.width) {
-    for_each_index(shape.slots * shape.width, [&](unsigned i) { partials_[i] = identity<Op, P>(); });
+    for_each_index(shape.slots * shape.width, [&](unsigned i) { partials_[i] = identity<Op, Partial>(); });
     free_slots();
   }
 
@@ -83,16 +79,16 @@ class block_table {
     return held == tag ? slot : absent;
   }
 
-  ATOMSPAN_FUNCTION void update(unsigned slot, unsigned column, P partial) const {
+  ATOMSPAN_FUNCTION void update(unsigned slot, unsigned column, Partial partial) const {
     commit_number<thread_scope::block, assume::nothing, Op>(partials_ + (slot * shape_.width + column), partial);
   }
 
   /// Updates this thread's copy.
-  ATOMSPAN_FUNCTION void update(unsigned slot, P partial) const { update(slot, copy_, partial); }
+  ATOMSPAN_FUNCTION void update(unsigned slot, Partial partial) const { update(slot, copy_, partial); }
 
   /// False if the key has no slot.
   template <class Key>
-  ATOMSPAN_FUNCTION bool try_update(Key key, P partial) const {
+  ATOMSPAN_FUNCTION bool try_update(Key key, Partial partial) const {
     const unsigned slot = find(key);
     if (slot != absent) update(slot, partial);
     return slot != absent;
@@ -103,7 +99,7 @@ class block_table {
   ATOMSPAN_FUNCTION void flush_copies(const Sink& sink) const {
     target::block_barrier();
     for_each_index(shape_.slots, [&](unsigned slot) {
-      P total = identity<Op, P>();
+      Partial total = identity<Op, Partial>();
       unsigned copy = copy_;  // starting apart spreads the lanes over the banks
       for (unsigned left = shape_.width; left > 0; --left) {
         total = combine<Op>(total, take(slot * shape_.width + copy));
@@ -119,7 +115,7 @@ class block_table {
   ATOMSPAN_FUNCTION void flush_rows(const Sink& sink) const {
     target::block_barrier();
     for_each_index(shape_.slots * shape_.width, [&](unsigned i) {
-      const P partial = take(i);
+      const Partial partial = take(i);
       if (!is_identity<Op>(partial)) sink(key_of(i / shape_.width), i % shape_.width, partial);
     });
     target::block_barrier();
@@ -139,9 +135,9 @@ class block_table {
     target::block_barrier();
   }
 
-  ATOMSPAN_FUNCTION P take(unsigned i) const {
-    const P partial = partials_[i];
-    partials_[i] = identity<Op, P>();
+  ATOMSPAN_FUNCTION Partial take(unsigned i) const {
+    const Partial partial = partials_[i];
+    partials_[i] = identity<Op, Partial>();
     return partial;
   }
 
@@ -154,7 +150,7 @@ class block_table {
   }
 
   table_shape shape_;
-  P* partials_;
+  Partial* partials_;
   unsigned* tags_;
   unsigned mixer_;
   unsigned copy_;

@@ -1,20 +1,17 @@
-// Scatters single elements: runs are combined in registers, the rest in the block's table, and what
-// finds no slot there goes to global memory.
+// Scatters single elements: runs and the hottest keys are combined in registers, the rest in the
+// block's table, and what finds no slot there goes to global memory.
 #pragma once
 
+#include <atomspan/detail/scatter/hot_keys.hpp>
 #include <atomspan/detail/scatter/runs.hpp>
 
 namespace atomspan::detail {
 
-#ifndef K_AHEAD
-#define K_AHEAD 1
-#define K_BLOCKS 1
-#endif
-
 template <class Job>
 class element_scatter {
   using Op = typename Job::op;
-  using P = typename Job::partial;
+  using Partial = typename Job::partial;
+  static constexpr unsigned rounds_per_hot_set = 256;
 
  public:
   ATOMSPAN_DEVICE element_scatter(const Job& job, const kernel_setting& setting)
@@ -46,22 +43,15 @@ class element_scatter {
     const index_t last = first + (tiles - 1 - blockIdx.x) / gridDim.x * step;
     loaded next{};
     load(next, first);
-#if K_AHEAD == 2
-    loaded later{};
-    if (first < last) load(later, first + step);
-#endif
+    hot_keys<Partial, Op> hot;
+    unsigned rounds = 0;
     for (; first <= last; first += step) {
       // The next round's loads are under way while this round's updates are made.
       const loaded now = next;
-#if K_AHEAD == 2
-      next = later;
-      if (first + step < last) load(later, first + 2 * step);
-#else
       if (first < last) load(next, first + step);
-#endif
 
       unsigned keys[group_size];
-      P partials[group_size];
+      Partial partials[group_size];
       bool plain = true;
       ATOMSPAN_UNROLL
       for (int i = 0; i < group_size; ++i) {
@@ -76,7 +66,17 @@ class element_scatter {
           keys[i] = static_cast<unsigned>(checked_bin(job_, setting_, now.indices.item[i]));
         }
       }
+      const platform::lane_mask repeating = repeating_lanes(keys[group_size - 1]);
+      if (has_runs(repeating)) {
+        combine_runs<Op>(keys, partials, repeating);
+      } else if (updates_by_loop<Partial, Op> && setting_.table.width < bank_count) {
+        hot.offer(keys[group_size - 1], repeating);
+        hot.absorb(keys, partials);
+      }
       apply(keys, partials);
+      if (updates_by_loop<Partial, Op> && (++rounds % rounds_per_hot_set == 0 || first == last)) {
+        hot.flush([this](unsigned key, Partial total) { apply_from_all_lanes(key, total); });
+      }
     }
   }
 
@@ -86,11 +86,13 @@ class element_scatter {
     for (first += index_t{blockIdx.x} * blockDim.x; first < job_.updates(); first += step) {
       const index_t update = first + threadIdx.x;
       index_t key[1] = {no_bin<index_t>};
-      P partial[1] = {};
+      Partial partial[1] = {};
       if (update < job_.updates()) {
         partial[0] = job_.value(update, 0);
         key[0] = checked_bin(job_, setting_, job_.indices[update]);
       }
+      const platform::lane_mask repeating = repeating_lanes(key[0]);
+      if (has_runs(repeating)) combine_runs<Op>(key, partial, repeating);
       apply(key, partial);
     }
   }
@@ -102,8 +104,7 @@ class element_scatter {
 
   /// Every thread of the block must call it.
   template <class Key, int Count>
-  ATOMSPAN_DEVICE void apply(Key (&keys)[Count], P (&partials)[Count]) {
-    combine_runs<Op>(keys, partials);
+  ATOMSPAN_DEVICE void apply(Key (&keys)[Count], Partial (&partials)[Count]) {
     if (table_.is_direct()) {
       ATOMSPAN_UNROLL
       for (int i = 0; i < Count; ++i) {
@@ -112,29 +113,39 @@ class element_scatter {
       return;
     }
     ATOMSPAN_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      if (keys[i] != no_bin<Key> && !table_.try_update(keys[i], partials[i])) to_output(keys[i], partials[i]);
-    }
+    for (int i = 0; i < Count; ++i) apply_one(keys[i], partials[i]);
     if (++rounds_ == setting_.rounds_per_flush) flush();
   }
 
-  ATOMSPAN_DEVICE void to_output(index_t bin, P partial) const {
+  ATOMSPAN_DEVICE void apply_from_all_lanes(unsigned key, Partial total) const {
+    unsigned keys[1] = {key};
+    Partial totals[1] = {total};
+    combine_runs<Op>(keys, totals, repeating_lanes(key));
+    apply_one(keys[0], totals[0]);
+  }
+
+  template <class Key>
+  ATOMSPAN_DEVICE void apply_one(Key key, Partial partial) const {
+    if (key != no_bin<Key> && !table_.try_update(key, partial)) to_output(key, partial);
+  }
+
+  ATOMSPAN_DEVICE void to_output(index_t bin, Partial partial) const {
     commit_to_output<Job>(setting_, &job_.out(bin, 0), partial);
   }
 
   ATOMSPAN_DEVICE void flush() {
-    table_.flush_copies([this](index_t bin, P partial) { to_output(bin, partial); });
+    table_.flush_copies([this](index_t bin, Partial partial) { to_output(bin, partial); });
     rounds_ = 0;
   }
 
   const Job& job_;
   const kernel_setting& setting_;
-  block_table<P, Op> table_;
+  block_table<Partial, Op> table_;
   unsigned rounds_ = 0;
 };
 
 template <class Job>
-__global__ void __launch_bounds__(scatter_threads, K_BLOCKS) scatter_elements(Job job, kernel_setting setting) {
+__global__ void __launch_bounds__(scatter_threads, 1) scatter_elements(Job job, kernel_setting setting) {
   element_scatter<Job>(job, setting).run();
 }
 

@@ -1,13 +1,14 @@
 // Scatter on a GPU: the checks, and the launches.
 #pragma once
 
-#include <atomspan/fault_log.hpp>
-#include <atomspan/memory.hpp>
-// After the runtime.
+#include <string>
+
 #include <atomspan/backend/gpu/scratch.hpp>
 #include <atomspan/detail/scatter/element_kernel.hpp>
 #include <atomspan/detail/scatter/plan.hpp>
 #include <atomspan/detail/scatter/side_kernels.hpp>
+#include <atomspan/fault_log.hpp>
+#include <atomspan/memory.hpp>
 
 namespace atomspan {
 
@@ -102,12 +103,12 @@ void run_scatter(const on_gpu& where, const Job& job) {
 
   if constexpr (rounds_partials<typename Job::out_type>) {
     using Op = typename Job::op;
-    using P = typename Job::partial;
+    using Partial = typename Job::partial;
     const index_t size = job.out.size();
-    const scratch<P> partials(size + group_size, where.stream);
-    launch_over(size, clear_partials<Op, P>, where.stream, partials.data(), size);
+    const scratch<Partial> partials(size + group_size, where.stream);
+    launch_over(size, clear_partials<Op, Partial>, where.stream, partials.data(), size);
     enqueue_updates(job.into(partials.data()), where.stream, true, faults);
-    launch_over(size, apply_partials<Op, typename Job::out_type, P>, where.stream, job.out, partials.data());
+    launch_over(size, apply_partials<Op, typename Job::out_type, Partial>, where.stream, job.out, partials.data());
   } else {
     enqueue_updates(job, where.stream, device_memory, faults);
   }

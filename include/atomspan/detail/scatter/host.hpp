@@ -23,8 +23,8 @@ void in_shares(index_t count, index_t parts, const Work& work) {
   for (auto& other : others) other.get();
 }
 
-template <class Op, class T, class P>
-void apply_plainly(T& element, P partial) {
+template <class Op, class T, class Partial>
+void apply_plainly(T& element, Partial partial) {
   write_bytes(&element, applied<Op>(detail::bit_cast<number_t<T>>(element), partial));
 }
 
@@ -43,7 +43,7 @@ void scatter_serially(const Job job, index_t first, index_t last, index_t low, i
 template <class Job>
 void scatter_on_host(const Job& job) {
   using Op = typename Job::op;
-  using P = typename Job::partial;
+  using Partial = typename Job::partial;
   constexpr index_t work_per_thread = 1 << 16;
   constexpr index_t most_private_elements = 1 << 18;
   const index_t elements = job.out.size();
@@ -73,8 +73,8 @@ void scatter_on_host(const Job& job) {
 
   const index_t copies = private_copies ? threads : 1;
   const index_t spacing = elements + 16;  // keeps the copies off each other's cache lines
-  std::vector<P> storage(static_cast<std::size_t>(copies * spacing), identity<Op, P>());
-  P* const partials = storage.data();
+  std::vector<Partial> storage(static_cast<std::size_t>(copies * spacing), identity<Op, Partial>());
+  Partial* const partials = storage.data();
   in_shares(private_copies ? job.updates() : job.bins(), threads, [&](index_t part, index_t first, index_t last) {
     if (private_copies) {
       scatter_serially(job.into(partials + part * spacing), first, last, 0, job.bins());
@@ -82,9 +82,9 @@ void scatter_on_host(const Job& job) {
       scatter_serially(job.into(partials), 0, job.updates(), first, last);
     }
   });
-  const P* next = partials;
+  const Partial* next = partials;
   for (auto& element : job.out) {
-    P total = *next;
+    Partial total = *next;
     for (index_t copy = 1; copy < copies; ++copy) total = combine<Op>(total, next[copy * spacing]);
     if (!is_identity<Op>(total)) apply_plainly<Op>(element, total);
     ++next;

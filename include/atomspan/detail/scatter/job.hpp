@@ -12,14 +12,14 @@ template <class T, int Rank>
 using bare_span = strided_span<T, Rank, bounds::unchecked>;
 
 /// `Out` differs from `T` where partials are gathered apart from the user's array.
-template <class Out, class T, class I, bounds B, class Operation, int Rank>
+template <class Out, class T, class Index, bounds Bounds, class Operation, int Rank>
 struct scatter_job {
   using op = Operation;
   using partial = partial_t<T>;
   using value_type = T;
   using out_type = Out;
-  using index_type = I;
-  static constexpr bounds policy = B;
+  using index_type = Index;
+  static constexpr bounds policy = Bounds;
   static constexpr bool has_rows = Rank == 2;
 
   ATOMSPAN_FUNCTION index_t updates() const { return indices.size(); }
@@ -27,26 +27,26 @@ struct scatter_job {
   ATOMSPAN_FUNCTION index_t columns() const { return has_rows ? out.extent(1) : 1; }
   ATOMSPAN_FUNCTION bool is_scalar() const { return values.data() == nullptr; }
 
-  ATOMSPAN_FUNCTION axis_position bin_of(I index) const { return resolve<B>(as_index(index), bins()); }
-  ATOMSPAN_FUNCTION fault fault_of(I index) const { return index_fault(index, 0, bins()); }
+  ATOMSPAN_FUNCTION axis_position bin_of(Index index) const { return resolve<Bounds>(as_index(index), bins()); }
+  ATOMSPAN_FUNCTION fault fault_of(Index index) const { return index_fault(index, 0, bins()); }
 
   ATOMSPAN_FUNCTION partial value(index_t update, index_t column) const {
     return is_scalar() ? scalar : to_partial(values(update, column));
   }
 
   /// The same updates, gathered in a dense array of partials.
-  scatter_job<partial, T, I, B, op, Rank> into(partial* partials) const {
+  scatter_job<partial, T, Index, Bounds, op, Rank> into(partial* partials) const {
     return {device_span<partial, 2, bounds::unchecked>(partials, bins(), columns()), indices, values, scalar};
   }
 
   bare_span<Out, 2> out;
-  bare_span<const I, 1> indices;
+  bare_span<const Index, 1> indices;
   bare_span<const T, 2> values;  // null for a scalar
   partial scalar;
 };
 
-template <class T, class Layout, bounds B>
-bare_span<T, 2> as_rows(const view<T, Layout, B>& span) {
+template <class T, class Layout, bounds Bounds>
+bare_span<T, 2> as_rows(const view<T, Layout, Bounds>& span) {
   if constexpr (Layout::rank == 2) {
     return with_bounds<bounds::unchecked>(span);
   } else {

@@ -22,9 +22,9 @@ struct kernel_setting {
   logged_faults faults;
 };
 
-template <class N>
-struct alignas(sizeof(N) * group_size < 16 ? sizeof(N) * group_size : 16) group {
-  N item[group_size];
+template <class Number>
+struct alignas(sizeof(Number) * group_size < 16 ? sizeof(Number) * group_size : 16) group {
+  Number item[group_size];
 };
 
 template <class T>
@@ -40,19 +40,19 @@ ATOMSPAN_DEVICE auto load_whole_group(const T* first) {
 /// The first `count` items, `stride` apart. The others are zero.
 template <class T>
 ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
-  using N = number_t<T>;
+  using Number = number_t<T>;
   if (count == group_size && starts_group(first, stride)) return load_whole_group(first);
-  group<N> loaded{};
+  group<Number> loaded{};
   ATOMSPAN_UNROLL
   for (int i = 0; i < group_size; ++i) {
-    if (i < count) loaded.item[i] = *reinterpret_cast<const N*>(first + i * stride);
+    if (i < count) loaded.item[i] = *reinterpret_cast<const Number*>(first + i * stride);
   }
   return loaded;
 }
 
 /// The index's bin, or `no_bin` after logging it if `reports`.
-template <class Job, class I>
-ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& setting, I given, bool reports = true) {
+template <class Job, class Index>
+ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& setting, Index given, bool reports = true) {
   const auto index = static_cast<typename Job::index_type>(given);
   const axis_position bin = job.bin_of(index);
   if (bin.valid) [[likely]] return bin.at;
@@ -67,8 +67,8 @@ inline constexpr assume known_of =
         ? assume::no_subnormals
         : assume::nothing;
 
-template <class Job, class T, class P>
-ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T* element, P partial) {
+template <class Job, class T, class Partial>
+ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T* element, Partial partial) {
   if (target::device_memory_is_faster && setting.device_memory) {
     commit<typename Job::op, known_of<Job> | assume::device_memory>(element, partial);
   } else {

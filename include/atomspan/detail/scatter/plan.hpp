@@ -6,15 +6,11 @@
 
 #include <atomspan/detail/scatter/row_kernel.hpp>
 
-#ifndef K_BYTES
-#define K_BYTES (160 * 1024)
-#define K_CACHE_BYTES (80 * 1024)
-#define K_ROUNDS 32
-#define K_PER_SM 1
-#define K_THREADS 1024
-#endif
-
 namespace atomspan::detail {
+
+// Measured on an H200. A larger table leaves too little L1 cache for the loads in flight.
+inline constexpr index_t largest_table = 164 * 1024;
+inline constexpr unsigned rounds_per_flush = 64;
 
 struct scatter_plan {
   unsigned blocks;
@@ -25,7 +21,7 @@ struct scatter_plan {
 
 template <class Job>
 scatter_plan plan_scatter(const Job& job, index_t multiprocessors, index_t shared_bytes) {
-  using P = typename Job::partial;
+  using Partial = typename Job::partial;
   const row_bands bands(job.columns());
   const index_t width = Job::has_rows ? index_t{bands.groups} * group_size : 1;
   const index_t in_band = job.updates() * width;
@@ -39,18 +35,15 @@ scatter_plan plan_scatter(const Job& job, index_t multiprocessors, index_t share
   }
 
   // One block to a multiprocessor has the largest table, and the fewest to flush. The table is no
-  // larger than the block's input, and leaves some of the L1 cache for loads in flight.
-  const index_t tiles = (in_band + few - 1) / few;
-  const index_t blocks = std::clamp<index_t>(multiprocessors * K_PER_SM / bands.count, 1, tiles);
-  const index_t input_bytes = std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(P)};
-  const auto table_within = [&](index_t limit) {
-    const index_t bytes = std::min({limit, shared_bytes, input_bytes});
-    return Job::has_rows ? table_of_width<P>(job.bins(), width, bytes)
-                         : table_with_copies<P>(job.bins(), bytes);
-  };
-  table_shape table = table_within(K_BYTES);
-  if (table.is_cache()) table = table_within(K_CACHE_BYTES);
-  return {static_cast<unsigned>(blocks * bands.count), K_THREADS, table, table.is_cache() ? unsigned(K_ROUNDS) : 0U};
+  // larger than the block's input.
+  const index_t threads = in_band * bands.count < multiprocessors * few ? 256 : scatter_threads;
+  const index_t tiles = (in_band + threads * group_size - 1) / (threads * group_size);
+  const index_t blocks = std::clamp<index_t>(multiprocessors / bands.count, 1, tiles);
+  const index_t input_bytes = std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(Partial)};
+  const index_t bytes = std::min({largest_table, shared_bytes, input_bytes});
+  const table_shape table = Job::has_rows ? table_of_width<Partial>(job.bins(), width, bytes)
+                                          : table_with_copies<Partial>(job.bins(), bytes);
+  return {static_cast<unsigned>(blocks * bands.count), static_cast<unsigned>(threads), table, table.is_cache() ? rounds_per_flush : 0U};
 }
 
 }  // namespace atomspan::detail

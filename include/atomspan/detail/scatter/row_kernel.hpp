@@ -7,10 +7,6 @@
 
 namespace atomspan::detail {
 
-#ifndef K_ROWS
-#define K_ROWS 4
-#endif
-
 /// Narrow bands let the table hold many rows, however long they are.
 struct row_bands {
   /// An empty row still has a group, to check its index.
@@ -27,9 +23,9 @@ struct row_bands {
 
 template <class Job>
 class row_scatter {
-  using P = typename Job::partial;
-  using partials = pack<P, group_size>;
-  static constexpr int rows_in_flight = K_ROWS;
+  using Partial = typename Job::partial;
+  using partials = pack<Partial, group_size>;
+  static constexpr int rows_in_flight = 4;
 
  public:
   /// The grid has the same number of blocks for each band.
@@ -109,7 +105,7 @@ class row_scatter {
   }
 
   ATOMSPAN_DEVICE void flush() const {
-    table_.flush_rows([this](index_t bin, unsigned at, P partial) {
+    table_.flush_rows([this](index_t bin, unsigned at, Partial partial) {
       const index_t column = band_start_ + at % groups_ * group_size + at / groups_;
       commit_to_output<Job>(setting_, &job_.out(bin, column), partial);
     });
@@ -117,7 +113,7 @@ class row_scatter {
 
   const Job& job_;
   const kernel_setting& setting_;
-  block_table<P, typename Job::op> table_;
+  block_table<Partial, typename Job::op> table_;
   unsigned bands_;
   unsigned groups_;
   unsigned own_group_;

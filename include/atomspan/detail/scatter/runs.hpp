@@ -15,16 +15,24 @@ ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
   return detail::bit_cast<T>(parts);
 }
 
-/// Moves each run's total to its last update, and marks the others `no_bin`. Every lane calls it.
-template <class Op, class Key, class P, int Count>
-ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], P (&partials)[Count]) {
-  Key& bin = bins[Count - 1];
-  P& partial = partials[Count - 1];
-  const unsigned lane = threadIdx.x % platform::warp_lanes();
-  const platform::lane_mask joined = platform::lanes_where(value_from_below(bin, 1) == bin && lane != 0);
-  // A few chance repeats do not pay for the work.
-  if (__popcll(joined) < 12) return;
+// Every lane of the warp must call these.
 
+/// The lanes whose key is the same as that of the lane below.
+template <class Key>
+ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
+  return platform::lanes_where(value_from_below(key, 1) == key && threadIdx.x % platform::warp_lanes() != 0);
+}
+
+/// A few chance repeats do not pay for the work.
+ATOMSPAN_DEVICE bool has_runs(platform::lane_mask repeating) { return __popcll(repeating) >= 12; }
+
+/// Moves each run's total to its last update, and marks the others `no_bin`. `joined` is the
+/// `repeating_lanes` of the last keys.
+template <class Op, class Key, class Partial, int Count>
+ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], Partial (&partials)[Count], platform::lane_mask joined) {
+  Key& bin = bins[Count - 1];
+  Partial& partial = partials[Count - 1];
+  const unsigned lane = threadIdx.x % platform::warp_lanes();
   ATOMSPAN_UNROLL
   for (int i = 1; i < Count; ++i) {
     if (bins[i] == bins[i - 1]) {
@@ -37,7 +45,7 @@ ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], P (&partials)[Count]) {
   const auto starts = static_cast<unsigned long long>(~joined) << (63 - lane);
   const auto run = static_cast<unsigned>(__clzll(static_cast<long long>(starts)));
   for (unsigned distance = 1; distance < platform::warp_lanes(); distance *= 2) {
-    const P below = value_from_below(partial, distance);
+    const Partial below = value_from_below(partial, distance);
     if (distance <= run) partial = combine<Op>(below, partial);
   }
   if ((joined >> lane & 2U) != 0) bin = no_bin<Key>;

@@ -33,20 +33,20 @@ __global__ void find_bad_index(Job job, lib::uint64_t* position) {
 }
 
 /// `partials` has room for a whole last group.
-template <class Op, class P>
-__global__ void clear_partials(P* partials, index_t total) {
-  group<P> blank;
-  for (P& partial : blank.item) partial = identity<Op, P>();
+template <class Op, class Partial>
+__global__ void clear_partials(Partial* partials, index_t total) {
+  group<Partial> blank;
+  for (Partial& partial : blank.item) partial = identity<Op, Partial>();
   for_each_group(total, [&](index_t first, int /*count*/) {
-    *reinterpret_cast<group<P>*>(partials + first) = blank;
+    *reinterpret_cast<group<Partial>*>(partials + first) = blank;
   });
 }
 
 /// Applies each partial to its element of `out`, which rounds it once.
-template <class Op, class T, class P>
-__global__ void apply_partials(bare_span<T, 2> out, const P* partials) {
+template <class Op, class T, class Partial>
+__global__ void apply_partials(bare_span<T, 2> out, const Partial* partials) {
   for_each_group(out.size(), [&](index_t first, int count) {
-    const group<P> found = load_whole_group(partials + first);
+    const group<Partial> found = load_whole_group(partials + first);
     auto element = out.begin() + first;
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i, ++element) {

@@ -1,0 +1,78 @@
+// Keeps a warp's few hottest bins in registers.
+//
+// A float add in shared memory is a loop, and on skewed keys the whole block queues for the same
+// few words. Two neighbouring lanes seldom hold the same key unless it is hot, so such keys are the
+// ones adopted.
+#pragma once
+
+#include <atomspan/detail/scatter/kernel_parts.hpp>
+
+namespace atomspan::detail {
+
+/// Whether contention for one word of shared memory means retries. Extremes mostly just read.
+template <class Partial, class Op>
+inline constexpr bool updates_by_loop = !extremum<Op> && (!integer<Partial> || one_of<Op, multiply_op> || sizeof(Partial) > 8);
+
+template <class Partial, class Op>
+class hot_keys {
+  static constexpr int capacity = 4;
+
+ public:
+  ATOMSPAN_DEVICE hot_keys() { clear(); }
+
+  /// Adopts the key of one of the `repeating` lanes, if there is room. Every lane calls it.
+  ATOMSPAN_DEVICE void offer(unsigned own_key, platform::lane_mask repeating) {
+    if (repeating == 0 || keys_[capacity - 1] != vacant) return;
+    unsigned key = platform::from_lane(own_key, 63 - __clzll(static_cast<long long>(repeating)));
+    ATOMSPAN_UNROLL
+    for (unsigned& held : keys_) {
+      if (held == vacant && key != no_bin<unsigned>) held = key;
+      if (held == key) key = no_bin<unsigned>;
+    }
+  }
+
+  /// Takes the updates of the keys that it holds, and marks them `no_bin`.
+  ATOMSPAN_DEVICE void absorb(unsigned (&keys)[group_size], const Partial (&partials)[group_size]) {
+    if (keys_[0] == vacant) return;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      bool taken = false;
+      ATOMSPAN_UNROLL
+      for (int held = 0; held < capacity; ++held) {
+        const Partial total = combine<Op>(totals_[held], partials[i]);
+        if (keys[i] == keys_[held]) totals_[held] = total;
+        taken |= keys[i] == keys_[held];
+      }
+      if (taken) keys[i] = no_bin<unsigned>;
+    }
+  }
+
+  /// Gives sink(key, partial) a total for each key, on every lane, and starts afresh.
+  template <class Sink>
+  ATOMSPAN_DEVICE void flush(const Sink& sink) {
+    // Shifting keeps the arrays in registers without unrolling the sink.
+    while (keys_[0] != vacant) {
+      sink(keys_[0], totals_[0]);
+      ATOMSPAN_UNROLL
+      for (int held = 1; held < capacity; ++held) {
+        keys_[held - 1] = keys_[held];
+        totals_[held - 1] = totals_[held];
+      }
+      keys_[capacity - 1] = vacant;
+    }
+    clear();
+  }
+
+ private:
+  static constexpr unsigned vacant = no_bin<unsigned> - 1;
+
+  ATOMSPAN_DEVICE void clear() {
+    for (unsigned& key : keys_) key = vacant;
+    for (Partial& total : totals_) total = identity<Op, Partial>();
+  }
+
+  unsigned keys_[capacity];
+  Partial totals_[capacity];
+};
+
+}  // namespace atomspan::detail

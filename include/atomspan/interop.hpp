@@ -1,0 +1,54 @@
+// Spans and memory orders of the standard library, libcu++ and Thrust.
+//
+// Once this is included, their orders are accepted wherever a call takes one of ours.
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include <atomspan/atomspan.hpp>
+#include <atomspan/detail/foreign_orders.hpp>
+#include ATOMSPAN_PLATFORM_HEADER(interop.hpp)
+
+namespace atomspan {
+
+namespace detail {
+
+template <>
+struct foreign_order<std::memory_order> : standard_orders<std::memory_order> {};
+
+/// It owns its elements: a span has a static `extent`.
+template <class Container>
+concept contiguous_container = requires(Container& container) {
+  container.data();
+  container.size();
+  typename Container::iterator;
+} && !requires { Container::extent; };
+
+}  // namespace detail
+
+template <class T, std::size_t Extent>
+constexpr device_span<T> make_span(std::span<T, Extent> span) {
+  return {span.data(), span.size()};
+}
+
+/// The elements of a contiguous container, such as `std::vector` or `thrust::device_vector`.
+template <detail::contiguous_container Container>
+auto make_span(Container& container) {
+  if constexpr (requires { container.data().get(); }) {
+    return device_span(container.data().get(), container.size());
+  } else {
+    return device_span(container.data(), container.size());
+  }
+}
+
+template <detail::contiguous_container Container>
+void make_span(const Container&&) = delete;  // a temporary's elements would be freed at once
+
+/// All the elements, in row-major order.
+template <class T, int Rank, bounds Bounds>
+constexpr std::span<T> to_std_span(device_span<T, Rank, Bounds> span) {
+  return {span.data(), static_cast<std::size_t>(span.size())};
+}
+
+}  // namespace atomspan

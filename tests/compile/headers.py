@@ -1,0 +1,25 @@
+"""Each header compiles alone, without warnings: headers.py host|cuda|hip COMPILER FLAGS..."""
+
+import re
+import sys
+
+from tests.support.tools import INCLUDE, attempt, finish, need, source
+
+build, compiler, flags = sys.argv[1], need(sys.argv[2]), sys.argv[3:]
+GPU_ONLY = r"backend/gpu/|scatter/(gpu|plan|runs|hot_keys|.*kernel.*)\.hpp"
+
+
+def belongs(name):
+    if build == "host" and re.search(GPU_ONLY, name):
+        return False
+    # hipRTC's traits would clash with the standard's, and the host's stand-ins with the vendor's.
+    folder = re.search(r"backend/(host|cuda|hip)/", name)
+    return "rtc_traits" not in name and (not folder or folder[1] == build)
+
+
+names = [str(path.relative_to(INCLUDE)) for path in sorted(INCLUDE.rglob("*.hpp"))]
+results = {
+    name: attempt(compiler, "-std=c++20", f"-I{INCLUDE}", *flags, source("alone.cpp", f"#include <{name}>\n"))
+    for name in filter(belongs, names)
+}
+finish(len(results), [f"{name}:\n{done.stdout[:800]}" for name, done in results.items() if done.returncode])

@@ -1,0 +1,54 @@
+"""atomspan.hpp compiles under a run-time compiler: runtime_compilers.py nvrtc NVCC | hiprtc"""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from tests.support.tools import INCLUDE, need, skip
+
+SOURCE = b"""
+#include <atomspan/atomspan.hpp>
+using namespace atomspan;
+extern "C" __global__ void count(const signed char* bytes, long size, float* bins, unsigned char* seen) {
+  const auto row = device_span(bins, 512).reshape(2, -1).slice(-1, range{none, none, -1});
+  const auto flags = atomic_view<thread_scope::device>(device_span<unsigned char, 1, bounds::periodic>(seen, 7));
+  for (const signed char byte : device_span(bytes, size)) {
+    relaxed_view<thread_scope::device>(row)[byte] += 1;
+    flags[byte].fetch_add(1, order::acq_rel);
+    make_ref(*bins).fetch_max(byte);
+  }
+}
+"""
+
+prefix = sys.argv[1]
+options = ["-std=c++20", f"-I{INCLUDE}"]
+if prefix == "nvrtc":
+    toolkit = Path(need(sys.argv[2])).resolve().parents[1]
+    paths = sorted(toolkit.glob("lib*/libnvrtc.so*"))
+    options += ["-arch=sm_90", *(f"-I{path.parents[2]}" for path in toolkit.glob("**/cuda/std/type_traits"))]
+else:
+    # The search starts with a named library, since HIP 5 cannot compile without a GPU.
+    paths = [Path(path) for path in (os.getenv("HIPRTC"), "/opt/rocm/lib/libhiprtc.so") if path]
+    options += ["--offload-arch=gfx942"]
+found = next(filter(Path.exists, paths), None) or skip(f"no lib{prefix}")
+library = ctypes.CDLL(str(found))
+
+
+def call(name, *arguments):
+    return getattr(library, prefix + name)(*arguments)
+
+
+program = ctypes.c_void_p()
+assert call("CreateProgram", ctypes.byref(program), SOURCE, b"count.cu", 0, None, None) == 0
+words = (ctypes.c_char_p * len(options))(*(option.encode() for option in options))
+status = call("CompileProgram", program, len(options), words)
+size = ctypes.c_size_t()
+call("GetProgramLogSize", program, ctypes.byref(size))
+log = ctypes.create_string_buffer(size.value + 1)
+call("GetProgramLog", program, log)
+print(log.value.decode()[:5000])
+assert status == 0
+assert b"warning" not in log.value
+assert call("GetCUBINSize" if prefix == "nvrtc" else "GetCodeSize", program, ctypes.byref(size)) == 0
+assert size.value > 1000

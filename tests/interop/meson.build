@@ -1,0 +1,1 @@
+programs += {'interop': {'sources': files('interop.cpp')}}

@@ -1,0 +1,56 @@
+"""What the Python tests share."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+INCLUDE = ROOT / "include"
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
+STRICT_NVCC = ["-Werror=all-warnings", "-Xcompiler=" + ",".join(WARNINGS)]
+
+_folder = tempfile.TemporaryDirectory(prefix="atomspan-")
+SCRATCH = Path(_folder.name)
+
+
+def skip(reason):
+    print("skipped:", reason)
+    sys.exit(77)
+
+
+def need(*names):
+    """The first of these programs that is installed. With none, the test is skipped."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or skip("no " + " or ".join(names))
+
+
+def attempt(*command, **options):
+    return subprocess.run(
+        [str(word) for word in command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+        **options,
+    )
+
+
+def run(*command, **options):
+    """The command's output. The test fails if the command does."""
+    done = attempt(*command, **options)
+    if done.returncode != 0:
+        sys.exit(f"failed: {' '.join(done.args)}\n{done.stdout[-6000:]}")
+    return done.stdout
+
+
+def source(name, text):
+    path = SCRATCH / name
+    path.write_text(text)
+    return path
+
+
+def finish(checked, problems):
+    print(*problems[:40], f"{checked} checked, {len(problems)} wrong", sep="\n")
+    sys.exit(0 if checked and not problems else 1)
