@@ -44,7 +44,9 @@ struct raw_pointers {
     index_t step[3];
   };
   template <int Rank>
-  static pointer from(dense<Rank> span) { return {span.data(), {span.stride(0)}}; }
+  static pointer from(dense<Rank> span) {
+    return {span.data(), {span.stride(0)}};
+  }
   static pointer from(sliced span) {
     return {span.data(), {span.stride(0), span.stride(1), span.stride(2)}};
   }
@@ -77,7 +79,9 @@ struct hand_written_modulo {
 #if !defined(__HIP__)
 struct mdspans {
   static auto from(dense<1> span) { return cuda::std::mdspan(span.data(), span.size()); }
-  static auto from(dense<2> span) { return cuda::std::mdspan(span.data(), span.extent(0), span.extent(1)); }
+  static auto from(dense<2> span) {
+    return cuda::std::mdspan(span.data(), span.extent(0), span.extent(1));
+  }
   static auto from(sliced span) {
     using extents = cuda::std::dextents<index_t, 3>;
     const cuda::std::layout_stride::mapping mapping(
@@ -140,15 +144,14 @@ class race {
   explicit race(const support::buffer<float>& out) : out_(out) {}
 
   template <class... Arguments>
-  void enter(void (*kernel)(Arguments...), dim3 grid, std::type_identity_t<Arguments>... arguments) {
+  void enter(void (*kernel)(Arguments...), dim3 grid,
+             std::type_identity_t<Arguments>... arguments) {
     GPU(FuncAttributes) attributes{};
     GPU_CALL(FuncGetAttributes, &attributes, reinterpret_cast<const void*>(kernel));
     registers_.push_back(attributes.numRegs);
     contenders_.push_back({[=] { kernel<<<grid, block_size>>>(arguments...); },
                            [this] { support::zero_bytes(out_.data(), out_.bytes()); },
-                           [this] {
-                             check();
-                           }});
+                           [this] { check(); }});
   }
 
   void print(const char* name, int each) const {
@@ -186,27 +189,33 @@ void run_shape() {
   float* const in = input.data();
   float* const out = output.data();
   int* const picks = indices.data();
-  support::launch(input.size(), BODY(std::int64_t i) {
-    in[i] = static_cast<float>(bench::random_bits(i, 1) % 1024);
-    if (i < elements) picks[i] = static_cast<int>(bench::random_bits(i, 2) % table_size);
-  });
+  support::launch(
+      input.size(), BODY(std::int64_t i) {
+        in[i] = static_cast<float>(bench::random_bits(i, 1) % 1024);
+        if (i < elements) picks[i] = static_cast<int>(bench::random_bits(i, 2) % table_size);
+      });
 
   race gathers(output);
   (gathers.enter(gather<Each, decltype(Access::from(dense<1>{}))>, elements / Each / block_size,
-                 Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)), picks), ...);
+                 Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)),
+                 picks),
+   ...);
   gathers.print("gather", Each);
 
   constexpr int side = 8192;
   race stencils(output);
-  (stencils.enter(stencil<Each, decltype(Access::from(dense<2>{}))>, {side / block_size, side / Each},
-                  Access::from(dense<2>(out, side, side)), Access::from(dense<2>(in, side, side)), side), ...);
+  (stencils.enter(stencil<Each, decltype(Access::from(dense<2>{}))>,
+                  {side / block_size, side / Each}, Access::from(dense<2>(out, side, side)),
+                  Access::from(dense<2>(in, side, side)), side),
+   ...);
   stencils.print("stencil", Each);
 
   const sliced source = dense<3>(in, 256, 512, 1024).slice(range{}, range{}, range{none, none, 2});
   const sliced target = dense<3>(out, 512, 256, 512).transpose(1, 0, 2);
   race copies(output);
-  (copies.enter(strided_copy<Each, decltype(Access::from(sliced{}))>, {512 / block_size, 512, 256 / Each},
-                Access::from(target), Access::from(source)), ...);
+  (copies.enter(strided_copy<Each, decltype(Access::from(sliced{}))>,
+                {512 / block_size, 512, 256 / Each}, Access::from(target), Access::from(source)),
+   ...);
   copies.print("strided copy", Each);
 }
 
@@ -221,7 +230,9 @@ void run_all() {
 int main() try {
   std::printf("%s. Milliseconds, time over the raw pointer's, registers.\n\n",
               support::gpu_properties().name);
-  std::printf("| Kernel | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + n) %% n` |");
+  std::printf(
+      "| Kernel | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + "
+      "n) %% n` |");
 #if defined(__HIP__)
   std::puts("\n|---|---|---|---|---|---|---|");
 #else
@@ -230,7 +241,8 @@ int main() try {
   run_all<raw_pointers, spans<bounds::unchecked>, spans<bounds::strict>, spans<bounds::wraparound>,
           spans<bounds::periodic>, hand_written_modulo
 #if !defined(__HIP__)
-          , mdspans
+          ,
+          mdspans
 #endif
           >();
 } catch (const std::exception& error) {

@@ -27,7 +27,8 @@ struct offer {
     const candidate mine{values[i], static_cast<int>(i)};
     // Relaxed, so a candidate that loses costs only a load. Ties go to the first, as in NumPy.
     make_relaxed_ref<thread_scope::device>(*best).fetch_update([mine](candidate held) {
-      const bool wins = mine.value > held.value || (mine.value == held.value && mine.position < held.position);
+      const bool wins =
+          mine.value > held.value || (mine.value == held.value && mine.position < held.position);
       return wins ? mine : held;
     });
   }
@@ -47,7 +48,8 @@ bool find_greatest() {
   support::launch(data.size(), offer{{data.data(), data.size()}, best.data()});
 
   const candidate found = best.read()[0];
-  std::printf("the greatest of %zu values is %g, first at %d\n", values.size(), found.value, found.position);
+  std::printf("the greatest of %zu values is %g, first at %d\n", values.size(), found.value,
+              found.position);
   return found.position == std::max_element(values.begin(), values.end()) - values.begin();
 }
 

@@ -29,7 +29,8 @@ constexpr int bins = 256;
 constexpr index_t chunk_size = 1 << 25;
 
 void read_chunks(const std::string& path, const std::function<void(bytes_span)>& consume) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
   std::vector<std::int8_t> chunk(chunk_size);
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get());
@@ -96,15 +97,18 @@ void draw(const counts& totals, std::size_t most_rows) {
   for (unsigned byte = 0; byte < bins; ++byte) {
     if (totals[byte] != 0) seen.push_back(byte);
   }
-  std::stable_sort(seen.begin(), seen.end(), [&](unsigned a, unsigned b) { return totals[a] > totals[b]; });
-  std::printf("%" PRIu64 " bytes, %zu distinct\n", std::reduce(totals.begin(), totals.end()), seen.size());
+  std::stable_sort(seen.begin(), seen.end(),
+                   [&](unsigned a, unsigned b) { return totals[a] > totals[b]; });
+  std::printf("%" PRIu64 " bytes, %zu distinct\n", std::reduce(totals.begin(), totals.end()),
+              seen.size());
   for (std::size_t row = 0; row < std::min(seen.size(), most_rows); ++row) {
     const unsigned byte = seen[row];
     const std::string bar((totals[byte] * 50 - 1) / totals[seen[0]] + 1, '#');
     const int shown = byte >= ' ' && byte <= '~' ? static_cast<int>(byte) : '.';
     std::printf("0x%02x %c %12" PRIu64 " %s\n", byte, shown, totals[byte], bar.c_str());
   }
-  if (seen.size() > most_rows) std::printf("and %zu more; --all shows them\n", seen.size() - most_rows);
+  if (seen.size() > most_rows)
+    std::printf("and %zu more; --all shows them\n", seen.size() - most_rows);
 }
 
 }  // namespace

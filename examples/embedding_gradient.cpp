@@ -21,7 +21,8 @@ bool accumulate() {
   // Token 0 is every other one. Added one by one in half precision, its sum would stall at 16.
   std::mt19937 random(1);
   std::vector<int> ids(tokens);
-  for (std::size_t i = 1; i < ids.size(); i += 2) ids[i] = 2 + static_cast<int>(random() % (vocabulary - 2));
+  for (std::size_t i = 1; i < ids.size(); i += 2)
+    ids[i] = 2 + static_cast<int>(random() % (vocabulary - 2));
   ids[777] = 70'000;
 
   const support::buffer<int> id_memory(ids);
@@ -51,7 +52,8 @@ bool accumulate() {
   const device_span sums(result.data(), vocabulary, width);
   const auto frequent = static_cast<float>(sums(0, -1));
   const auto unknown = static_cast<float>(sums(unknown_token, -1));
-  std::printf("token 0: %g (exactly %g); unknown token: %g\n", frequent, step * tokens / 2, unknown);
+  std::printf("token 0: %g (exactly %g); unknown token: %g\n", frequent, step * tokens / 2,
+              unknown);
   return frequent == step * tokens / 2 && unknown == step;
 }
 

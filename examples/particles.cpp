@@ -53,7 +53,8 @@ std::vector<particle> spiral(int count) {
   std::vector<particle> particles;
   for (int id = 0; id < count; ++id) {
     const double radius = distance(random);
-    const double angle = 2.6 * std::log1p(radius / 6) + id % 2 * std::numbers::pi + 0.3 * scatter(random);
+    const double angle =
+        2.6 * std::log1p(radius / 6) + id % 2 * std::numbers::pi + 0.3 * scatter(random);
     const double y = 50 + 0.8 * radius * std::sin(angle) + 1.5 * scatter(random);
     particles.push_back({y, 80 + radius * std::cos(angle) + 1.5 * scatter(random)});
   }
@@ -65,11 +66,13 @@ void write_picture(const std::string& path, device_span<const double, 2> density
   std::ofstream file(path, std::ios::binary);
   constexpr int pixels_at = 54 + 4 * 256;
   file << "BM";
-  for (const int field : {pixels_at + rows * columns, 0, pixels_at, 40, columns, rows, 1 | 8 << 16, 0, 0, 0, 0, 256, 0}) {
+  for (const int field : {pixels_at + rows * columns, 0, pixels_at, 40, columns, rows, 1 | 8 << 16,
+                          0, 0, 0, 0, 256, 0}) {
     for (int byte = 0; byte < 4; ++byte) file.put(static_cast<char>(field >> 8 * byte));
   }
   for (int shade = 0; shade < 256; ++shade) {
-    for (const double power : {0.6, 1.1, 1.6}) file.put(static_cast<char>(std::lround(255 * std::pow(shade / 255.0, power))));
+    for (const double power : {0.6, 1.1, 1.6})
+      file.put(static_cast<char>(std::lround(255 * std::pow(shade / 255.0, power))));
     file.put(0);
   }
   const double peak = std::log1p(*std::max_element(density.begin(), density.end()));
@@ -89,7 +92,8 @@ bool simulate(const std::string& picture) {
   const std::vector<double> density = grid.read();
   const double mass = std::reduce(density.begin(), density.end());
   write_picture(picture, {density.data(), rows, columns});
-  std::printf("%d particles of mass 1; mass on the grid %.6f; picture in %s\n", count, mass, picture.c_str());
+  std::printf("%d particles of mass 1; mass on the grid %.6f; picture in %s\n", count, mass,
+              picture.c_str());
   return std::abs(mass - count) < 1e-6;
 }
 

@@ -34,8 +34,9 @@ memory_report detail::judge_memory(const memory_facts& facts) {
                                    ? ": the link carries no atomics"
                                    : ": the runtime cannot say whether the link carries atomics";
   if (!linked && facts.atomics_need_link) {
-    return report(std::nullopt, unlinked + ", and this GPU's updates would depend on it; keep "
-                                           "atomics in device memory and copy the results");
+    return report(std::nullopt, unlinked +
+                                    ", and this GPU's updates would depend on it; keep "
+                                    "atomics in device memory and copy the results");
   }
   if (!facts.coherent) {
     return report(thread_scope::device, ": other processors see it only between kernels");

@@ -48,12 +48,12 @@ if hipcc.found()
     'compiler': hipcc,
     'archs': archs,
     'flags': ['-x', 'hip'] + warnings,
-    'light_device': ['-Xarch_device', '-O1'],
+    'light_device': ['-O1'],
     'pic': ['-fPIC'],
     'link_flags': [],
     'werror': ['-Werror'],
     'fast_math': ['-Xarch_device', '-ffast-math'],
-    'light_host': ['-Xarch_host', '-O0'],
+    'light_host': [],
   }}
 endif
 

@@ -32,7 +32,9 @@ struct lone_half_add : narrow_add<half> {
 #if !defined(__HIP__)
 struct half2_add : ours_alone<operation<half2>> {
   using lane = narrow_add<half>;
-  static half2 operand(bits_t bits, int i) { return {lane::operand(bits, i), lane::operand(bits / 2, i)}; }
+  static half2 operand(bits_t bits, int i) {
+    return {lane::operand(bits, i), lane::operand(bits / 2, i)};
+  }
   static half2 serial(half2 a, half2 b) { return {lane::serial(a.x, b.x), lane::serial(a.y, b.y)}; }
   __device__ static void ours(auto bins, int i, half2 value) { bins[i] += value; }
   __device__ static void intrinsic(half2* p, half2 value) { atomicAdd(p, value); }

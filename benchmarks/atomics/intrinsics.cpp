@@ -21,7 +21,9 @@ template <class T> struct cas_n : compare_exchange<T> { __device__ static T intr
 // clang-format on
 
 struct increment : ours_alone<operation<unsigned>> {
-  static unsigned operand(bits_t /*bits*/, int index) { return 1000U + static_cast<unsigned>(index); }
+  static unsigned operand(bits_t /*bits*/, int index) {
+    return 1000U + static_cast<unsigned>(index);
+  }
   static unsigned serial(unsigned a, unsigned limit) { return a >= limit ? 0 : a + 1; }
   __device__ static void ours(auto bins, int i, unsigned limit) { bins[i].fetch_inc(limit); }
   __device__ static void intrinsic(unsigned* p, unsigned limit) { atomicInc(p, limit); }

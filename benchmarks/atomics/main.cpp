@@ -23,8 +23,8 @@ std::vector<int> draw_indices(workload load) {
   for (std::int64_t i = 0; i < updates; ++i) {
     const double fraction = random_fraction(i, 1);
     const double bins = bins_of(load);
-    indices.push_back(
-        static_cast<int>(load == shared_skewed ? std::pow(bins + 1, fraction) - 1 : fraction * bins));
+    indices.push_back(static_cast<int>(load == shared_skewed ? std::pow(bins + 1, fraction) - 1
+                                                             : fraction * bins));
   }
   return indices;
 }
@@ -74,7 +74,8 @@ void add_row(const std::string& name, const std::array<times, workload_count>& m
   for (std::size_t load = 0; load < workload_count; ++load) {
     const times& cell = measured[load];
     if (cell.ours != 0) {
-      row += " " + text_of(cell.ours) + " / " + text_of(cell.intrinsic) + " / " + text_of(cell.libcu);
+      row +=
+          " " + text_of(cell.ours) + " / " + text_of(cell.intrinsic) + " / " + text_of(cell.libcu);
     }
     row += " |";
     for (const target& goal : targets) {

@@ -30,7 +30,9 @@ struct sub : add<T> {
 
 template <class T>
 struct bit_or : operation<T> {
-  static T operand(bits_t bits, int /*index*/) { return static_cast<T>(T{1} << bits % (8 * sizeof(T))); }
+  static T operand(bits_t bits, int /*index*/) {
+    return static_cast<T>(T{1} << bits % (8 * sizeof(T)));
+  }
   static T serial(T a, T b) { return static_cast<T>(a | b); }
   __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_or(value, order); }
 };
@@ -44,7 +46,9 @@ struct bit_xor : bit_or<T> {
 template <class T>
 struct bit_and : operation<T> {
   static T initial() { return static_cast<T>(~T{}); }
-  static T operand(bits_t bits, int index) { return static_cast<T>(~bit_or<T>::operand(bits, index)); }
+  static T operand(bits_t bits, int index) {
+    return static_cast<T>(~bit_or<T>::operand(bits, index));
+  }
   static T serial(T a, T b) { return static_cast<T>(a & b); }
   __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_and(value, order); }
 };
@@ -53,7 +57,9 @@ struct bit_and : operation<T> {
 template <class T>
 struct maximum : operation<T> {
   static T initial() { return std::numeric_limits<T>::lowest(); }
-  static T operand(bits_t bits, int /*index*/) { return static_cast<T>(static_cast<std::int64_t>(bits)); }
+  static T operand(bits_t bits, int /*index*/) {
+    return static_cast<T>(static_cast<std::int64_t>(bits));
+  }
   static T serial(T a, T b) { return std::max(a, b); }
   __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_max(value, order); }
 };

@@ -35,7 +35,8 @@ void run_orders() {
   ordered_row<load<int>, seq_cst>("i32 load, seq_cst");
   ordered_row<store<int>, release>("i32 store, release");
   // The bounds check keeps the fence from starting until the index has arrived.
-  row<ordered<store<int>, release, thread_scope::device, true>>("i32 store, release, checked view", {}, {many_bins, few_bins, shared_bins});
+  row<ordered<store<int>, release, thread_scope::device, true>>(
+      "i32 store, release, checked view", {}, {many_bins, few_bins, shared_bins});
   ordered_row<store<int>, seq_cst>("i32 store, seq_cst");
   ordered_row<exchange<int>, acq_rel>("i32 exchange, acq_rel");
   ordered_row<compare_exchange<int>, acq_rel>("i32 compare-exchange, acq_rel");

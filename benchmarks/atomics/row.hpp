@@ -43,7 +43,9 @@ enum class side { ours, intrinsic, libcu };
 inline constexpr unsigned block_size = 256;
 
 template <class Op>
-concept has_intrinsic = requires { &Op::intrinsic; };
+concept has_intrinsic = requires {
+  &Op::intrinsic;
+};
 
 #if defined(__CUDACC__) && !defined(__HIP__)
 inline constexpr bool libcu_present = true;
@@ -85,7 +87,8 @@ template <class Op, side Side, thread_scope Scope, class T>
 __device__ void apply_all(atomspan::device_span<T> bins, const int* indices, const T* values,
                           unsigned* sink) {
   unsigned fetched = 0;
-  for (unsigned i = blockIdx.x * block_size + threadIdx.x; i < updates; i += gridDim.x * block_size) {
+  for (unsigned i = blockIdx.x * block_size + threadIdx.x; i < updates;
+       i += gridDim.x * block_size) {
     if constexpr (std::is_void_v<decltype(apply<Op, Side, Scope>(bins, 0, values[i]))>) {
       apply<Op, Side, Scope>(bins, indices[i], values[i]);
     } else {
@@ -110,13 +113,15 @@ __global__ void update_shared(atomspan::device_span<T> out, const int* indices, 
   T& mine = out.data()[blockIdx.x * block_size + threadIdx.x];
   bins[threadIdx.x] = mine;
   __syncthreads();
-  apply_all<Op, Side, thread_scope::block>(atomspan::device_span(bins, block_size), indices, values, sink);
+  apply_all<Op, Side, thread_scope::block>(atomspan::device_span(bins, block_size), indices, values,
+                                           sink);
   __syncthreads();
   mine = bins[threadIdx.x];
 }
 
 inline unsigned block_count() {
-  static const auto count = static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
+  static const auto count =
+      static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
   return count;
 }
 
@@ -136,7 +141,8 @@ problem<typename Op::type> solve_serially(workload load) {
   problem<T> solved{std::vector<T>(updates), start, start};
   for (unsigned i = 0; i < updates; ++i) {
     solved.values[i] = Op::operand(random_bits(i, 2), indices[i]);
-    T& bin = solved.expected[i / block_size % copies * block_size + static_cast<unsigned>(indices[i])];
+    T& bin =
+        solved.expected[i / block_size % copies * block_size + static_cast<unsigned>(indices[i])];
     bin = Op::serial(bin, solved.values[i]);
   }
   return solved;
@@ -152,11 +158,12 @@ times measure(const std::string& name, workload load, const problem<T>& solved) 
   std::vector<contender> contenders;
   std::vector<double*> results;
   const auto enter = [&]<side Side>(double& result) {
-    const auto kernel = load >= shared_bins ? update_shared<Op, Side, T> : update_global<Op, Side, T>;
+    const auto kernel =
+        load >= shared_bins ? update_shared<Op, Side, T> : update_global<Op, Side, T>;
     contenders.push_back({
         [&, kernel] {
           kernel<<<block_count(), block_size>>>({bins.data(), bins.size()}, device_indices_of(load),
-                                         device_values.data(), sink.data());
+                                                device_values.data(), sink.data());
         },
         [&] { support::copy_bytes(bins.data(), initial.data(), bins.bytes()); },
         [&] {
@@ -170,7 +177,8 @@ times measure(const std::string& name, workload load, const problem<T>& solved) 
   };
   enter.template operator()<side::ours>(measured.ours);
   if constexpr (has_intrinsic<Op>) enter.template operator()<side::intrinsic>(measured.intrinsic);
-  if constexpr (Op::has_libcu && libcu_present) enter.template operator()<side::libcu>(measured.libcu);
+  if constexpr (Op::has_libcu && libcu_present)
+    enter.template operator()<side::libcu>(measured.libcu);
   const std::vector<double> medians = median_times(contenders);
   for (std::size_t i = 0; i < medians.size(); ++i) *results[i] = medians[i];
   return measured;
@@ -178,7 +186,8 @@ times measure(const std::string& name, workload load, const problem<T>& solved) 
 
 template <class Op>
 void row(const std::string& name, const std::vector<target>& targets,
-         std::initializer_list<workload> loads = {many_bins, few_bins, shared_bins, shared_skewed}) {
+         std::initializer_list<workload> loads = {many_bins, few_bins, shared_bins,
+                                                  shared_skewed}) {
   if (!selected(name)) return;
   std::array<times, workload_count> measured{};
   std::array<std::future<problem<typename Op::type>>, workload_count> solving;

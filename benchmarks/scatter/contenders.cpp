@@ -48,7 +48,8 @@ enum task { adding, counting, maximising, float_rows, half_rows };
 constexpr unsigned block = 256;
 
 template <class T, class Update>
-__global__ void plain_kernel(T* out, const int* keys, const T* values, index_t count, Update update) {
+__global__ void plain_kernel(T* out, const int* keys, const T* values, index_t count,
+                             Update update) {
   const index_t i = index_t{blockIdx.x} * block + threadIdx.x;
   if (i < count) update(out + keys[i], values + i);
 }
@@ -79,7 +80,8 @@ struct problem {
   explicit problem(const request& asked)
       : asked_(asked),
         // One allocation, so that the floor is one kernel too.
-        inputs_(asked.count * (4 + (asked.task == counting ? 0 : asked.columns * index_t{sizeof(T)}))),
+        inputs_(asked.count *
+                (4 + (asked.task == counting ? 0 : asked.columns * index_t{sizeof(T)}))),
         out_(asked.bins * asked.columns),
         expected_(out_.size()) {}
 
@@ -97,7 +99,8 @@ struct problem {
     int* const total = exact.data();
     T* const value = values();
     T* const answer = expected_.data();
-    support::launch(asked_.count, BODY(index_t i) { key[i] = source(i); });
+    support::launch(
+        asked_.count, BODY(index_t i) { key[i] = source(i); });
     support::launch(asked_.count * columns, [=] __device__(index_t i) {
       const T drawn = value_at<T>(task, i);
       if (task != counting) value[i] = drawn;
@@ -114,7 +117,8 @@ struct problem {
   }
 
   contender checked(std::function<void()> run) const {
-    return {std::move(run), [this] { support::zero_bytes(out_.data(), out_.bytes()); }, [this] {
+    return {std::move(run), [this] { support::zero_bytes(out_.data(), out_.bytes()); },
+            [this] {
               if (std::memcmp(out_.read().data(), expected_.read().data(), out_.bytes()) != 0) {
                 throw std::runtime_error("wrong result");
               }
@@ -131,7 +135,8 @@ struct problem {
       scatter_add(where, out, indices, in);
     } else if constexpr (std::is_same_v<T, float>) {
       if (asked_.task == adding) scatter_add(where, out.ravel(), indices, in.ravel());
-      if (asked_.task == maximising) scatter_reduce(where, out.ravel(), indices, in.ravel(), op::maximum);
+      if (asked_.task == maximising)
+        scatter_reduce(where, out.ravel(), indices, in.ravel(), op::maximum);
     }
   }
 
@@ -148,10 +153,14 @@ struct problem {
     fault_log log;
     const buffer<unsigned> sink(1);
     const auto blocks = static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
-    const device_span<const uint4, 1, bounds::unchecked> words(reinterpret_cast<const uint4*>(keys()), inputs_.size() / 16);
-    std::vector<contender> contenders = {checked([&] { scatter(on_gpu{nullptr, log}); }),
-                                         checked([&] { scatter(on_gpu{}); }),
-                                         {[&] { read_kernel<<<blocks, block>>>(words, sink.data()); }}};
+    const device_span<const uint4, 1, bounds::unchecked> words(
+        reinterpret_cast<const uint4*>(keys()), inputs_.size() / 16);
+    std::vector<contender> contenders = {
+        checked([&] {
+          scatter(on_gpu{nullptr, log});
+        }),
+        checked([&] { scatter(on_gpu{}); }),
+        {[&] { read_kernel<<<blocks, block>>>(words, sink.data()); }}};
     std::vector<double*> results = {&got.asynchronous, &got.checking, &got.reading};
     if (asked_.task == adding) {
       contenders.push_back(checked([&] { run_plain(); }));
@@ -163,8 +172,10 @@ struct problem {
     if constexpr (std::is_same_v<T, unsigned>) {
       const auto histogram = [&](void* temporary) {
         const auto bins = static_cast<int>(asked_.bins);
-        support::check(cub::DeviceHistogram::HistogramEven(temporary, bytes, keys(), out_.data(), bins + 1, 0,
-                                                           bins, static_cast<int>(asked_.count)), "HistogramEven");
+        support::check(
+            cub::DeviceHistogram::HistogramEven(temporary, bytes, keys(), out_.data(), bins + 1, 0,
+                                                bins, static_cast<int>(asked_.count)),
+            "HistogramEven");
       };
       histogram(nullptr);
       space = std::make_unique<buffer<char>>(static_cast<index_t>(bytes));
@@ -194,8 +205,10 @@ void solve(const request& asked, void (*with_buffers)(const reply*)) {
 
 }  // namespace bench
 
-/// Calls `with_buffers` while the reply's pointers are valid. Returns false after printing an error.
-extern "C" bool measure(const bench::request* asked, void (*with_buffers)(const bench::reply*)) try {
+/// Calls `with_buffers` while the reply's pointers are valid. Returns false after printing an
+/// error.
+extern "C" bool measure(const bench::request* asked,
+                        void (*with_buffers)(const bench::reply*)) try {
   if (asked->task == bench::counting) {
     bench::solve<unsigned>(*asked, with_buffers);
   } else if (asked->task == bench::half_rows) {

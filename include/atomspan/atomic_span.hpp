@@ -69,12 +69,12 @@ class atomic_span : public detail::view<T, detail::row_major<Rank>, Bounds,
 };
 
 template <class T, int Rank, bounds Bounds>
-atomic_span(device_span<T, Rank, Bounds>)
-    -> atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, Bounds>;
+ATOMSPAN_GUIDE atomic_span(device_span<T, Rank, Bounds>)
+    ->atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, Bounds>;
 
 template <class T, int Rank, bounds Bounds, thread_scope Scope, memory_order Order, assume Assume>
-struct detail::public_view<
-    detail::view<T, detail::row_major<Rank>, Bounds, detail::atomic_elements<Scope, Order, Assume>>> {
+struct detail::public_view<detail::view<T, detail::row_major<Rank>, Bounds,
+                                        detail::atomic_elements<Scope, Order, Assume>>> {
   using type = atomic_span<T, Rank, Scope, Order, Assume, Bounds>;
 };
 

@@ -18,7 +18,9 @@ class accumulator_element {
   ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, T* address)
       : owner_(owner), address_(address) {}
 
-  ATOMSPAN_FUNCTION void update(operand value) const { owner_.take(address_, to_partial<T>(value)); }
+  ATOMSPAN_FUNCTION void update(operand value) const {
+    owner_.take(address_, to_partial<T>(value));
+  }
 
   // clang-format off
   ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { owner_.take(address_, negated(to_partial<T>(v))); }
@@ -72,7 +74,8 @@ class block_accumulator {
 
   template <class U, bounds Bounds>
   ATOMSPAN_FUNCTION block_accumulator(device_span<U, 1, Bounds> storage, Span out, Op /*op*/)
-      : block_accumulator(storage.data(), storage.size() * index_t{sizeof(U)}, out, extent_in_memory(out)) {}
+      : block_accumulator(storage.data(), storage.size() * index_t{sizeof(U)}, out,
+                          extent_in_memory(out)) {}
 
   block_accumulator(const block_accumulator&) = delete;
   block_accumulator& operator=(const block_accumulator&) = delete;
@@ -88,7 +91,8 @@ class block_accumulator {
 
   /// Applies what has been gathered. The accumulator can be used again afterwards.
   ATOMSPAN_FUNCTION void flush() const {
-    table_.flush_copies([this](index_t key, Partial partial) { detail::commit<Op>(lowest_ + key, partial); });
+    table_.flush_copies(
+        [this](index_t key, Partial partial) { detail::commit<Op>(lowest_ + key, partial); });
   }
 
  private:
@@ -109,10 +113,13 @@ class block_accumulator {
     return keys;
   }
 
-  ATOMSPAN_FUNCTION static detail::block_table<Partial, Op> table_in(void* storage, index_t bytes, index_t keys) {
-    const index_t skipped = (alignof(Partial) - detail::misalignment(storage, alignof(Partial))) % alignof(Partial);
+  ATOMSPAN_FUNCTION static detail::block_table<Partial, Op> table_in(void* storage, index_t bytes,
+                                                                     index_t keys) {
+    const index_t skipped =
+        (alignof(Partial) - detail::misalignment(storage, alignof(Partial))) % alignof(Partial);
     if (bytes <= skipped) return {storage, {}};
-    return {static_cast<char*>(storage) + skipped, detail::table_with_copies<Partial>(keys, bytes - skipped)};
+    return {static_cast<char*>(storage) + skipped,
+            detail::table_with_copies<Partial>(keys, bytes - skipped)};
   }
 
   ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, Span out, key_range keys)

@@ -21,10 +21,14 @@ void run_scatter(on_host_t /*where*/, const Job& job) {
 }
 
 template <class Values>
-concept any_view = requires(Values values) { values.faults(); };
+concept any_view = requires(Values values) {
+  values.faults();
+};
 
-template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout, bounds IndexBounds>
-auto job_without_values(const view<T, Layout, Bounds>& out, const view<Index, IndexLayout, IndexBounds>& indices) {
+template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
+          bounds IndexBounds>
+auto job_without_values(const view<T, Layout, Bounds>& out,
+                        const view<Index, IndexLayout, IndexBounds>& indices) {
   static_assert(reduces<Op, T>,
                 "atomspan: scatter needs a writable output of a number type, and an operation of "
                 "op:: that suits the type and can be applied in any order");
@@ -41,10 +45,12 @@ auto job_without_values(const view<T, Layout, Bounds>& out, const view<Index, In
 /// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
 /// span of the same type and rank with a row for each index.
 template <class Where, class Out, class Indices, detail::any_view Values, class Op>
-void scatter_reduce(const Where& where, const Out& out, const Indices& indices, const Values& values, Op /*op*/) {
-  static_assert(detail::lib::is_same_v<typename Values::value_type, typename Out::value_type> &&
-                    Values::rank == Out::rank,
-                "atomspan: scatter's values have the type and rank of its output, or are one scalar");
+void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
+                    const Values& values, Op /*op*/) {
+  static_assert(
+      detail::lib::is_same_v<typename Values::value_type, typename Out::value_type> &&
+          Values::rank == Out::rank,
+      "atomspan: scatter's values have the type and rank of its output, or are one scalar");
   auto job = detail::job_without_values<Op>(out, indices);
   job.values = detail::as_rows(values);
   detail::check_arguments(job, true);

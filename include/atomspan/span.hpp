@@ -28,19 +28,19 @@ class strided_span : public detail::view<T, detail::strided<Rank>, Bounds> {
   using detail::view<T, detail::strided<Rank>, Bounds>::view;
 };
 
-template <class T, detail::integer Extent, detail::integer... Extents>
-device_span(T*, Extent, Extents...) -> device_span<T, 1 + sizeof...(Extents)>;
+template <class T, detail::index_like Extent, detail::index_like... Extents>
+ATOMSPAN_GUIDE device_span(T*, Extent, Extents...)->device_span<T, 1 + sizeof...(Extents)>;
 
 template <class T, detail::lib::size_t Count>
-device_span(T (&)[Count])
-    -> device_span<typename detail::c_array<T[Count]>::element, detail::c_array<T[Count]>::rank>;
+ATOMSPAN_GUIDE device_span(T (&)[Count])
+    ->device_span<typename detail::c_array<T[Count]>::element, detail::c_array<T[Count]>::rank>;
 
 template <class T, detail::lib::size_t Rank>
-strided_span(T*, const index_t (&)[Rank], const index_t (&)[Rank])
-    -> strided_span<T, static_cast<int>(Rank)>;
+ATOMSPAN_GUIDE strided_span(T*, const index_t (&)[Rank], const index_t (&)[Rank])
+    ->strided_span<T, static_cast<int>(Rank)>;
 
 template <class T, int Rank, bounds Bounds>
-strided_span(device_span<T, Rank, Bounds>) -> strided_span<T, Rank, Bounds>;
+ATOMSPAN_GUIDE strided_span(device_span<T, Rank, Bounds>)->strided_span<T, Rank, Bounds>;
 
 namespace detail {
 template <class T, int Rank, bounds Bounds>
@@ -55,7 +55,8 @@ struct public_view<view<T, strided<Rank>, Bounds>> {
 
 /// The same span or view under another bounds policy.
 template <bounds NewBounds, class T, class Layout, bounds Bounds, class Elements, class Faults>
-ATOMSPAN_FUNCTION constexpr auto with_bounds(const detail::view<T, Layout, Bounds, Elements, Faults>& view) {
+ATOMSPAN_FUNCTION constexpr auto with_bounds(
+    const detail::view<T, Layout, Bounds, Elements, Faults>& view) {
   return view.template rebind<NewBounds, Elements>(view.faults());
 }
 

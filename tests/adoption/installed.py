@@ -9,7 +9,11 @@ from tests.support.tools import ROOT, SCRATCH, need, run
 meson, cmake, pkg_config = need(sys.argv[1]), need("cmake"), need("pkg-config")
 language = ["-DLANGUAGE=CXX"]
 if sys.argv[2] == "cuda":
-    language = ["-DLANGUAGE=CUDA", f"-DCMAKE_CUDA_COMPILER={need(sys.argv[3])}", "-DCMAKE_CUDA_ARCHITECTURES=75"]
+    language = [
+        "-DLANGUAGE=CUDA",
+        f"-DCMAKE_CUDA_COMPILER={need(sys.argv[3])}",
+        "-DCMAKE_CUDA_ARCHITECTURES=75",
+    ]
 
 bare = [f"-D{part}=disabled" for part in ("tests", "examples", "benchmarks")]
 run(meson, "setup", SCRATCH / "build", ROOT, f"--prefix={SCRATCH / 'first'}", *bare)

@@ -10,7 +10,12 @@ from tests.support.tools import SCRATCH, need, run
 meson, vendor, compiler = need(sys.argv[1]), sys.argv[2], Path(need(sys.argv[3]))
 os.environ["PATH"] = f"{compiler.parent}:{os.environ['PATH']}"
 project, folder = copy_project(), SCRATCH / "build"
-options = ["-Dtests=disabled", "-Dbenchmarks=disabled", f"-D{vendor}=enabled", "-Dnvidia_archs=sm_90"]
+options = [
+    "-Dtests=disabled",
+    "-Dbenchmarks=disabled",
+    f"-D{vendor}=enabled",
+    "-Dnvidia_archs=sm_90",
+]
 run(meson, "setup", folder, project, *options)
 ninja = [need("ninja"), "-C", folder, f"examples/arg_max-{vendor}.p/arg_max.o"]
 run(*ninja)

@@ -30,10 +30,14 @@ else:
         f"source_hash = {hashlib.sha256(archive.read_bytes()).hexdigest()}\n"
     )
 (consumer / "subprojects").mkdir()
-(consumer / "subprojects/atomspan.wrap").write_text(wrap + "\n[provide]\ndependency_names = atomspan\n")
+(consumer / "subprojects/atomspan.wrap").write_text(
+    wrap + "\n[provide]\ndependency_names = atomspan\n"
+)
 
 folder = SCRATCH / "build"
 options = ["--force-fallback-for=atomspan", f"-Dwith_cuda={str(build == 'cuda').lower()}"]
+if build == "cuda":
+    options.append("-Dcpp_std=c++20")  # Meson hands it to nvcc, which knows no gnu++20
 log = run(meson, "setup", folder, consumer, *options, env=environment)
 run(meson, "compile", "-C", folder, env=environment)
 check_program(folder / "consumer")

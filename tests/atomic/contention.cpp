@@ -25,11 +25,13 @@ index_t threads_for(place where) { return where == place::pinned ? 301 : 1501; }
 
 template <class T, class Update>
 struct contender {
-  ATOMSPAN_HOST_DEVICE void operator()([[maybe_unused]] device_span<T> cells, [[maybe_unused]] index_t id) const {
+  ATOMSPAN_HOST_DEVICE void operator()([[maybe_unused]] device_span<T> cells,
+                                       [[maybe_unused]] index_t id) const {
     if constexpr (reaches<T>) {
       if (id % 5 == 4) {
         // These lanes leave their warp's update, and write between the targets without atomics.
-        if (shape.stride > 1 && id / 5 < shape.targets) cells[id / 5 * shape.stride + 1] = operands[id];
+        if (shape.stride > 1 && id / 5 < shape.targets)
+          cells[id / 5 * shape.stride + 1] = operands[id];
       } else {
         found[id] = Update{}(which, cells, id % shape.targets * shape.stride, operands[id]);
       }
@@ -43,7 +45,8 @@ struct contender {
 
 struct through_view {
   template <class T>
-  ATOMSPAN_HOST_DEVICE T operator()(operation which, device_span<T> cells, index_t at, T value) const {
+  ATOMSPAN_HOST_DEVICE T operator()(operation which, device_span<T> cells, index_t at,
+                                    T value) const {
     return fetch(which, relaxed_view<thread_scope::device>(cells)[at], value);
   }
 };
@@ -51,7 +54,8 @@ struct through_view {
 /// A lone reference, both relaxed and ordered, and the user's own function.
 struct lone_adds {
   template <class T>
-  ATOMSPAN_HOST_DEVICE T operator()(operation which, device_span<T> cells, index_t at, T value) const {
+  ATOMSPAN_HOST_DEVICE T operator()(operation which, device_span<T> cells, index_t at,
+                                    T value) const {
     if (which == operation::add) return make_relaxed_ref(cells[at]).fetch_add(value);
     if (which == operation::sub) return make_ref(cells[at]).fetch_sub(value);
     return make_relaxed_ref(cells[at]).fetch_update([value](T) { return value; });
@@ -65,7 +69,8 @@ ATOMSPAN_HOST_DEVICE void let_others_in() {
 }
 
 struct broken_by_a_gap {
-  ATOMSPAN_HOST_DEVICE int operator()(operation, device_span<int> cells, index_t at, int value) const {
+  ATOMSPAN_HOST_DEVICE int operator()(operation, device_span<int> cells, index_t at,
+                                      int value) const {
     const auto ref = make_relaxed_ref(cells[at]);
     const int old = ref;
     let_others_in();
@@ -76,8 +81,8 @@ struct broken_by_a_gap {
 
 /// Atomic for its own byte, but writes back a stale neighbour.
 struct broken_for_neighbours {
-  ATOMSPAN_HOST_DEVICE std::uint8_t operator()(operation, device_span<std::uint8_t> cells, index_t at,
-                                               std::uint8_t value) const {
+  ATOMSPAN_HOST_DEVICE std::uint8_t operator()(operation, device_span<std::uint8_t> cells,
+                                               index_t at, std::uint8_t value) const {
     const auto neighbour = make_relaxed_ref(cells[(at + 1) % cells.size()]);
     const std::uint8_t stale = neighbour;
     let_others_in();
@@ -115,8 +120,8 @@ bool is_atomic(operation which, pattern shape, place where, T initial, bool equa
   const support::buffer<T> given(operands);
   const support::buffer<T> returned(threads);
   const std::vector<T> start(static_cast<std::size_t>(shape.targets * shape.stride), initial);
-  const std::vector<T> after =
-      run_on(where, start, threads, contender<T, Update>{which, shape, given.data(), returned.data()});
+  const std::vector<T> after = run_on(
+      where, start, threads, contender<T, Update>{which, shape, given.data(), returned.data()});
   const std::vector<T> found = returned.read();
 
   for (index_t target = 0; target < shape.targets; ++target) {
@@ -124,17 +129,20 @@ bool is_atomic(operation which, pattern shape, place where, T initial, bool equa
     std::vector<T> seen = {after[cell]};
     std::vector<T> left = {initial};
     std::vector<T> serial = {initial};
-    for (auto id = static_cast<std::size_t>(target); id < operands.size(); id += static_cast<std::size_t>(shape.targets)) {
+    for (auto id = static_cast<std::size_t>(target); id < operands.size();
+         id += static_cast<std::size_t>(shape.targets)) {
       if (id % 5 == 4) continue;
       seen.push_back(found[id]);
       left.push_back(model(which, found[id], operands[id]));
       serial.push_back(model(which, serial.back(), operands[id]));
     }
     if (sorted(seen) != sorted(left)) return false;
-    if (equal_operands && (sorted(seen) != sorted(serial) || identity_of(after[cell]) != identity_of(serial.back()))) {
+    if (equal_operands && (sorted(seen) != sorted(serial) ||
+                           identity_of(after[cell]) != identity_of(serial.back()))) {
       return false;
     }
-    if (shape.stride > 1 && bits_of(after[cell + 1]) != bits_of(operands[static_cast<std::size_t>(target * 5 + 4)])) {
+    if (shape.stride > 1 &&
+        bits_of(after[cell + 1]) != bits_of(operands[static_cast<std::size_t>(target * 5 + 4)])) {
       return false;
     }
   }
@@ -146,12 +154,14 @@ void check_contention(const std::vector<operation>& operations) {
   for (const place where : places()) {
     for (const operation which : operations) {
       INFO("operation ", which, ", place ", where);
-      for (const pattern shape : patterns) CHECK(is_atomic<Update>(which, shape, where, small_number<T>(1), false));
+      for (const pattern shape : patterns)
+        CHECK(is_atomic<Update>(which, shape, where, small_number<T>(1), false));
       CHECK(is_atomic<Update>(which, patterns[1], where, small_number<T>(1), true));
       if constexpr (atomic_floating<T>) {
         // A loop that compared floats would never leave a NaN.
         for (const bits_t sign : {bits_t{0}, format<T>::sign}) {
-          CHECK(is_atomic<Update>(which, patterns[0], where, from_bits<T>(sign | (format<T>::sign - 1)), false));
+          CHECK(is_atomic<Update>(which, patterns[0], where,
+                                  from_bits<T>(sign | (format<T>::sign - 1)), false));
         }
       }
     }
@@ -173,7 +183,8 @@ TEST_CASE_TEMPLATE("every operation is atomic under contention", T, std::uint8_t
   check_contention<through_view, T>(operations_of<T>());
 }
 
-TEST_CASE_TEMPLATE("lone references are atomic under contention", T, std::int8_t, int, bfloat16, double) {
+TEST_CASE_TEMPLATE("lone references are atomic under contention", T, std::int8_t, int, bfloat16,
+                   double) {
   check_contention<lone_adds, T>({operation::add, operation::sub, operation::exchange});
 }
 
@@ -189,18 +200,19 @@ TEST_CASE("the check catches broken updates") {
 TEST_CASE("a byte neither carries into its neighbour nor fails because of it") {
   using byte = std::uint8_t;
   for (const place where : places()) {
-    const auto cells = run_on<byte>(where, {0, 255, 0, 0}, 201, BODY(device_span<byte> span, index_t id) {
-      const auto view = relaxed_view<thread_scope::device>(span);
-      if (id != 100) {
-        view[id % 2 * 2] += 1;
-        return;
-      }
-      view[1] += 1;
-      for (byte step = 0; step < 50; ++step) {
-        byte expected = step;
-        view[3].compare_exchange_strong(expected, static_cast<byte>(step + 1));
-      }
-    });
+    const auto cells = run_on<byte>(
+        where, {0, 255, 0, 0}, 201, BODY(device_span<byte> span, index_t id) {
+          const auto view = relaxed_view<thread_scope::device>(span);
+          if (id != 100) {
+            view[id % 2 * 2] += 1;
+            return;
+          }
+          view[1] += 1;
+          for (byte step = 0; step < 50; ++step) {
+            byte expected = step;
+            view[3].compare_exchange_strong(expected, static_cast<byte>(step + 1));
+          }
+        });
     CHECK(cells == std::vector<byte>{100, 0, 100, 50});
   }
 }

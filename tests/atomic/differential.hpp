@@ -51,7 +51,8 @@ struct one_update {
 };
 
 template <class T>
-void check_pairs(const std::vector<T>& values, std::size_t offset, const std::vector<place>& wheres) {
+void check_pairs(const std::vector<T>& values, std::size_t offset,
+                 const std::vector<place>& wheres) {
   std::vector<T> stored(offset, values[0]);
   std::vector<T> operands = stored;
   for (const T a : values) {
@@ -71,8 +72,10 @@ void check_pairs(const std::vector<T>& values, std::size_t offset, const std::ve
     for (const place where : wheres) {
       for (const form how : {form::relaxed_fetch, form::relaxed_store, form::default_fetch}) {
         support::copy_bytes(cells.data(), stored.data(), cells.bytes());
-        support::launch(cells.size(), one_update<T>{which, how, where, {cells.data(), cells.size()},
-                                                    given.data(), previous.data()});
+        support::launch(
+            cells.size(),
+            one_update<T>{
+                which, how, where, {cells.data(), cells.size()}, given.data(), previous.data()});
         const std::vector<T> after = cells.read();
         const std::vector<T> before = previous.read();
         std::size_t right = 0;

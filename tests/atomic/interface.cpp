@@ -40,11 +40,14 @@ static_assert(sizeof(ref<double>) == sizeof(void*) && std::is_trivially_copyable
 static_assert(!std::is_convertible_v<int&, ref<int>> && !std::is_copy_assignable_v<ref<int>>);
 static_assert(ref<long>::is_always_lock_free && ref<long>::required_alignment == alignof(long));
 static_assert(makes_ref<int&> && makes_ref<const int&> && !makes_ref<int> && !makes_ref<const int>);
-static_assert(std::is_same_v<decltype(device_atomic_ref(std::declval<const int&>())), ref<const int>>);
+static_assert(
+    std::is_same_v<decltype(device_atomic_ref(std::declval<const int&>())), ref<const int>>);
 
 static_assert(atomic_integer<char> && atomic_integer<__int128_t> && !atomic_integer<bool>);
-static_assert(atomic_floating<half> && atomic_floating<const double> && !atomic_floating<long double>);
-static_assert(atomic_value<bool> && atomic_value<flag> && atomic_value<void*> && atomic_value<pair16>);
+static_assert(atomic_floating<half> && atomic_floating<const double> &&
+              !atomic_floating<long double>);
+static_assert(atomic_value<bool> && atomic_value<flag> && atomic_value<void*> &&
+              atomic_value<pair16>);
 static_assert(!atomic_value<loose> && !atomic_value<volatile int> && !atomic_value<int[2]>);
 static_assert(atomic_vector<half2> && atomic_value<half2> && atomic_vector<bfloat162>);
 static_assert(atomic_vector<std::complex<float>> && !atomic_value<std::complex<float>>);
@@ -56,13 +59,18 @@ static_assert(counts<unsigned char> && !counts<int>);
 static_assert(increments<int*> && !increments<void*> && !increments<float> && !increments<flag>);
 static_assert(has_nan_rules<half> && !has_nan_rules<int>);
 static_assert(loads<const int> && !stores<const int> && !adds<const int> && !assigns<const int>);
-static_assert(reduces<std::complex<double>> && !adds<std::complex<double>> && !loads<std::complex<double>>);
+static_assert(reduces<std::complex<double>> && !adds<std::complex<double>> &&
+              !loads<std::complex<double>>);
 
-static_assert(adds<unsigned long long, int> && adds<int, flag> && adds<int, bool> && adds<int, ref<short>>);
+static_assert(adds<unsigned long long, int> && adds<int, flag> && adds<int, bool> &&
+              adds<int, ref<short>>);
 static_assert(adds<double, int> && adds<float, half> && adds<int, std::integral_constant<int, 1>>);
-static_assert(!adds<int, float> && !adds<int, half> && !adds<int, bfloat16> && !adds<int, ref<float>>);
-static_assert(!adds<long, int*> && !adds<float, float*> && !adds<int*, double> && !adds<int, long double>);
-static_assert(stores<bool, int> && !stores<bool, double> && !stores<bool, int*> && !stores<bool, void (*)()>);
+static_assert(!adds<int, float> && !adds<int, half> && !adds<int, bfloat16> &&
+              !adds<int, ref<float>>);
+static_assert(!adds<long, int*> && !adds<float, float*> && !adds<int*, double> &&
+              !adds<int, long double>);
+static_assert(stores<bool, int> && !stores<bool, double> && !stores<bool, int*> &&
+              !stores<bool, void (*)()>);
 static_assert(assigns<int, short> && !assigns<int, double>);
 
 }  // namespace

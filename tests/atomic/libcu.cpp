@@ -42,17 +42,21 @@ TEST_CASE_TEMPLATE("libcu++ agrees", T, std::int8_t, std::uint16_t, int, unsigne
   const device_span operands(given.data(), given.size());
   const index_t count = given.size();
   using enum operation;
-  for (const operation which : {exchange, add, sub, operation::min, operation::max, bit_and, bit_or, bit_xor}) {
+  for (const operation which :
+       {exchange, add, sub, operation::min, operation::max, bit_and, bit_or, bit_xor}) {
     const std::vector<T> zeros(values.size() * values.size() * 4);
-    const auto cells = run_on(place::global, zeros, count * count, BODY(device_span<T> span, index_t id) {
-      const auto row = span.reshape(-1, 4).slice(id);
-      row[0] = row[1] = operands[id / count];
-      const T operand = operands[id % count];
-      row[2] = common_fetch(which, device_atomic_ref<T, thread_scope::device>(row[0]), operand);
-      row[3] = common_fetch(which, cuda::atomic_ref<T, cuda::thread_scope_device>(row[1]), operand);
-    });
+    const auto cells = run_on(
+        place::global, zeros, count * count, BODY(device_span<T> span, index_t id) {
+          const auto row = span.reshape(-1, 4).slice(id);
+          row[0] = row[1] = operands[id / count];
+          const T operand = operands[id % count];
+          row[2] = common_fetch(which, device_atomic_ref<T, thread_scope::device>(row[0]), operand);
+          row[3] =
+              common_fetch(which, cuda::atomic_ref<T, cuda::thread_scope_device>(row[1]), operand);
+        });
     std::size_t agreed = 0;
-    while (agreed < cells.size() && identity_of(cells[agreed]) == identity_of(cells[agreed + 1])) agreed += 2;
+    while (agreed < cells.size() && identity_of(cells[agreed]) == identity_of(cells[agreed + 1]))
+      agreed += 2;
     CAPTURE(which);
     CHECK(agreed == cells.size());
   }

@@ -33,7 +33,10 @@ T from_bits(bits_t bits) {
 template <class T>
 struct format {
   static constexpr int width = 8 * sizeof(T);
-  static constexpr int fraction = std::is_same_v<T, atomspan::half> ? 10 : width == 16 ? 7 : width == 32 ? 23 : 52;
+  static constexpr int fraction = std::is_same_v<T, atomspan::half> ? 10
+                                  : width == 16                     ? 7
+                                  : width == 32                     ? 23
+                                                                    : 52;
   static constexpr int bias = (1 << (width - fraction - 2)) - 1;
   static constexpr bits_t one = 1;
   static constexpr bits_t sign = one << (width - 1);
@@ -43,9 +46,11 @@ struct format {
     const bits_t magnitude = bits_of(value) & (sign - 1);
     if (magnitude > infinity) return std::numeric_limits<long double>::quiet_NaN();
     const int exponent = static_cast<int>(magnitude >> fraction);
-    const auto digits = static_cast<long double>(magnitude % (one << fraction) + (exponent > 0 ? one << fraction : 0));
-    const long double size = magnitude == infinity ? std::numeric_limits<long double>::infinity()
-                                                   : ldexpl(digits, std::max(exponent, 1) - bias - fraction);
+    const auto digits = static_cast<long double>(magnitude % (one << fraction) +
+                                                 (exponent > 0 ? one << fraction : 0));
+    const long double size = magnitude == infinity
+                                 ? std::numeric_limits<long double>::infinity()
+                                 : ldexpl(digits, std::max(exponent, 1) - bias - fraction);
     return (bits_of(value) & sign) != 0 ? -size : size;
   }
 
@@ -54,8 +59,10 @@ struct format {
     bits_t magnitude = value == 0 ? 0 : infinity;
     if (value != 0 && !__builtin_isinf(value)) {
       const int exponent = std::max(ilogbl(value), 1 - bias);
-      const auto digits = static_cast<bits_t>(nearbyintl(ldexpl(fabsl(value), fraction - exponent)));
-      magnitude = std::min(infinity, (static_cast<bits_t>(exponent + bias - 1) << fraction) + digits);
+      const auto digits =
+          static_cast<bits_t>(nearbyintl(ldexpl(fabsl(value), fraction - exponent)));
+      magnitude =
+          std::min(infinity, (static_cast<bits_t>(exponent + bias - 1) << fraction) + digits);
     }
     return from_bits<T>(magnitude | (__builtin_signbit(value) ? sign : 0));
   }
@@ -119,9 +126,10 @@ std::vector<T> samples() {
     using f = format<T>;
     constexpr bits_t unit = one << f::fraction;
     // Subnormal and normal limits, infinity, signalling and quiet NaN, 1 and its neighbours.
-    edges.insert(edges.end(), {unit - 1, unit, unit + 1, f::infinity - 1, f::infinity, f::infinity + 1,
-                               f::infinity + unit / 2, f::bias * unit, f::bias * unit + 1, f::bias * unit - 1,
-                               (f::bias - 1) * unit, (f::bias - f::fraction - 1) * unit});
+    edges.insert(edges.end(),
+                 {unit - 1, unit, unit + 1, f::infinity - 1, f::infinity, f::infinity + 1,
+                  f::infinity + unit / 2, f::bias * unit, f::bias * unit + 1, f::bias * unit - 1,
+                  (f::bias - 1) * unit, (f::bias - f::fraction - 1) * unit});
     // Either side of where a flushing adder becomes exact.
     edges.insert(edges.end(), {24 * unit, 25 * unit, 26 * unit - 1, 26 * unit, 26 * unit + 1});
   } else {
@@ -129,7 +137,8 @@ std::vector<T> samples() {
     edges.insert(edges.end(), {middle - 1, middle, middle + 1});
   }
   std::vector<T> values;
-  for (const bits_t edge : edges) values.insert(values.end(), {from_bits<T>(edge), from_bits<T>(edge | top)});
+  for (const bits_t edge : edges)
+    values.insert(values.end(), {from_bits<T>(edge), from_bits<T>(edge | top)});
   std::mt19937_64 random(20261231);
   while (values.size() < 80) {
     const bits_t high = random();

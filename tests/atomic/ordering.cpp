@@ -94,8 +94,9 @@ void check_scope() {
 
 template <thread_scope Scope>
 void report_relaxed(const std::string& scope) {
-  MESSAGE(scope, " scope, of ", rounds, " relaxed rounds: ", (stale_reads<Scope, memory_order::relaxed>()),
-          " stale reads, ", (rounds_where_neither_saw<Scope, memory_order::relaxed>()), " buffered stores");
+  MESSAGE(scope, " scope, of ", rounds,
+          " relaxed rounds: ", (stale_reads<Scope, memory_order::relaxed>()), " stale reads, ",
+          (rounds_where_neither_saw<Scope, memory_order::relaxed>()), " buffered stores");
 }
 
 /// The lock is tried, used and freed within one pass of the loop, which suits AMD's wavefronts.
@@ -116,7 +117,8 @@ struct locked_increment {
 template <class Lock, memory_order Order>
 int lost_increments(place where) {
   constexpr int threads = 600;
-  return 2 * threads - run_on(where, std::vector<int>(2 * line), threads, locked_increment<Lock, Order>{})[line];
+  return 2 * threads -
+         run_on(where, std::vector<int>(2 * line), threads, locked_increment<Lock, Order>{})[line];
 }
 
 #if defined(__HIP__)
@@ -127,7 +129,9 @@ constexpr bool lanes_wait_in_step = false;
 
 }  // namespace
 
-TEST_CASE("orders hold at warp scope" * doctest::skip(lanes_wait_in_step)) { check_scope<thread_scope::warp>(); }
+TEST_CASE("orders hold at warp scope" * doctest::skip(lanes_wait_in_step)) {
+  check_scope<thread_scope::warp>();
+}
 TEST_CASE("orders hold at block scope") { check_scope<thread_scope::block>(); }
 TEST_CASE("orders hold at cluster scope") { check_scope<thread_scope::cluster>(); }
 TEST_CASE("orders hold at device scope") { check_scope<thread_scope::device>(); }

@@ -40,8 +40,9 @@ struct alignas(16) float4 {
 template <>
 inline constexpr bool atomspan::enable_atomic_value<best> = true;
 
-TEST_CASE_TEMPLATE("integer operators return what the standard's do", T, char, unsigned long, long long, char32_t) {
-  check_in_each_place<T>(BODY(device_span<T> cells, tally& checks) {
+TEST_CASE_TEMPLATE("integer operators return what the standard's do", T, char, unsigned long,
+                   long long, char32_t) {
+  check_in_each_place<T>(BODY(device_span<T> cells, tally & checks) {
     const relaxed_ref<T, thread_scope::device> ref(cells[1]);
     EXPECT((ref = 8) == 8 && ref.fetch_min(4) == 8 && ref == 4);
     EXPECT(ref++ == 4 && ++ref == 6 && ref-- == 6 && --ref == 4);
@@ -52,7 +53,7 @@ TEST_CASE_TEMPLATE("integer operators return what the standard's do", T, char, u
 }
 
 TEST_CASE_TEMPLATE("floating operators and comparisons by bits", T, float, double) {
-  check_in_each_place<T>(BODY(device_span<T> cells, tally& checks) {
+  check_in_each_place<T>(BODY(device_span<T> cells, tally & checks) {
     const auto ref = make_ref<thread_scope::device>(cells[0]);
     EXPECT((ref += T{1.5}) == 1.5 && (ref -= T{2.5}) == -1);
     EXPECT(ref.fetch_max(2) == -1 && ref.exchange(-5) == 2);
@@ -64,13 +65,14 @@ TEST_CASE_TEMPLATE("floating operators and comparisons by bits", T, float, doubl
 }
 
 TEST_CASE("a failed compare-exchange updates expected, whatever its order") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     const auto ref = make_ref(cells[0]);
     ref = 5;
     int expected = 1;
     EXPECT(!ref.compare_exchange_strong(expected, 2, order::release) && expected == 5);
     expected = 1;
-    EXPECT(!ref.compare_exchange_weak(expected, 2, order::relaxed, order::acquire) && expected == 5);
+    EXPECT(!ref.compare_exchange_weak(expected, 2, order::relaxed, order::acquire) &&
+           expected == 5);
     EXPECT(ref.compare_exchange_strong(expected, 2, order::acq_rel, memory_order::release));
     EXPECT(ref.load(memory_order::release) == 2);
     ref.store(3, memory_order::acquire);
@@ -95,7 +97,7 @@ ATOMSPAN_HOST_DEVICE void use_every_order(int& cell, tally& checks) {
 }  // namespace
 
 TEST_CASE("every scope takes every order") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     use_every_order<thread_scope::thread>(cells[0], checks);
     use_every_order<thread_scope::warp>(cells[0], checks);
     use_every_order<thread_scope::block>(cells[0], checks);
@@ -106,7 +108,7 @@ TEST_CASE("every scope takes every order") {
 }
 
 TEST_CASE("pointers step by elements") {
-  check_in_each_place<const double*>(BODY(device_span<const double*> cells, tally& checks) {
+  check_in_each_place<const double*>(BODY(device_span<const double*> cells, tally & checks) {
     const double row[8] = {};
     const auto ref = make_relaxed_ref<thread_scope::device>(cells[0]);
     ref = row;
@@ -118,10 +120,11 @@ TEST_CASE("pointers step by elements") {
 }
 
 TEST_CASE("bool, enums and small structs are whole values") {
-  check_in_each_place<colour>(BODY(device_span<colour> cells, tally& checks) {
+  check_in_each_place<colour>(BODY(device_span<colour> cells, tally & checks) {
     const auto ref = make_ref(cells[1]);
     colour expected = colour::green;
-    EXPECT(ref.exchange(colour::green) == colour::red && ref.compare_exchange_strong(expected, colour::blue));
+    EXPECT(ref.exchange(colour::green) == colour::red &&
+           ref.compare_exchange_strong(expected, colour::blue));
     EXPECT(cells[0] == colour::red && cells[1] == colour::blue && cells[2] == colour::red);
 
     const auto flag = make_ref(*reinterpret_cast<bool*>(&cells[3]));
@@ -130,7 +133,7 @@ TEST_CASE("bool, enums and small structs are whole values") {
     no_default own('a');
     EXPECT(make_ref(own).exchange(no_default('b')).high == 'a' && own.low == 'b');
   });
-  check_in_each_place<best>(BODY(device_span<best> cells, tally& checks) {
+  check_in_each_place<best>(BODY(device_span<best> cells, tally & checks) {
     const auto ref = make_relaxed_ref(cells[0]);
     ref.store({1.5F, 7});
     const best old = ref.fetch_update([](best now) { return best{now.score * 2, now.index + 1}; });
@@ -141,7 +144,8 @@ TEST_CASE("bool, enums and small structs are whole values") {
 namespace {
 template <class T, class Wide>
 struct wide_checks {
-  ATOMSPAN_HOST_DEVICE void operator()([[maybe_unused]] device_span<T> cells, [[maybe_unused]] tally& checks) const {
+  ATOMSPAN_HOST_DEVICE void operator()([[maybe_unused]] device_span<T> cells,
+                                       [[maybe_unused]] tally& checks) const {
     if constexpr (reaches<T>) {
       const auto ref = make_ref(cells[0]);
       T expected{nullptr, 1};
@@ -162,15 +166,17 @@ TEST_CASE("16-byte values" * doctest::test_suite("16 bytes")) {
 }
 
 TEST_CASE("each thread can update its own local") {
-  const auto cells = run_on(place::global, std::vector<int>(300), 300, BODY(device_span<int> out, index_t id) {
-    int own = 0;
-    std::uint8_t bytes[3] = {};
-    float2 pair{0, 0};
-    make_ref(own) += 1;
-    make_ref(bytes[id % 3]) += 2;
-    make_ref(pair) += float2{4, 8};
-    out[id] = make_ref(own).load() + bytes[0] + bytes[1] + bytes[2] + static_cast<int>(pair.x + pair.y);
-  });
+  const auto cells = run_on(
+      place::global, std::vector<int>(300), 300, BODY(device_span<int> out, index_t id) {
+        int own = 0;
+        std::uint8_t bytes[3] = {};
+        float2 pair{0, 0};
+        make_ref(own) += 1;
+        make_ref(bytes[id % 3]) += 2;
+        make_ref(pair) += float2{4, 8};
+        out[id] = make_ref(own).load() + bytes[0] + bytes[1] + bytes[2] +
+                  static_cast<int>(pair.x + pair.y);
+      });
   CHECK(cells == std::vector<int>(300, 15));
 }
 
@@ -192,14 +198,15 @@ void check_lanes(const std::vector<Lane>& step) {
   const index_t first = alignof(T) < sizeof(T) ? 1 : 0;
   for (const place where : places()) {
     const std::vector<Lane> zeros(3 * step.size(), Lane(0.0F));
-    const auto lanes = run_on(where, zeros, threads, BODY(device_span<Lane> span, index_t id) {
-      const device_span vectors(reinterpret_cast<T*>(span.data() + first), 1);
-      if (id % 2 == 0) {
-        relaxed_view<thread_scope::device>(vectors)[-1] += plus;
-      } else {
-        make_ref(vectors[0]).store_sub(minus);
-      }
-    });
+    const auto lanes = run_on(
+        where, zeros, threads, BODY(device_span<Lane> span, index_t id) {
+          const device_span vectors(reinterpret_cast<T*>(span.data() + first), 1);
+          if (id % 2 == 0) {
+            relaxed_view<thread_scope::device>(vectors)[-1] += plus;
+          } else {
+            make_ref(vectors[0]).store_sub(minus);
+          }
+        });
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       const std::size_t lane = i - static_cast<std::size_t>(first);
       const float expected = lane < step.size() ? static_cast<float>(step[lane]) * threads / 2 : 0;
@@ -220,7 +227,7 @@ TEST_CASE("vectors and complex numbers add in each component") {
 }
 
 TEST_CASE("an aligned vector is a whole value too") {
-  check_in_each_place<float2>(BODY(device_span<float2> cells, tally& checks) {
+  check_in_each_place<float2>(BODY(device_span<float2> cells, tally & checks) {
     const auto ref = make_ref(cells[0]);
     ref.store(float2{1, 2});
     EXPECT(ref.exchange(float2{3, 4}).y == 2 && ref.load().x == 3);
@@ -232,11 +239,12 @@ TEST_CASE("an aligned vector is a whole value too") {
 }
 
 TEST_CASE("is_native answers for the calling target") {
-  check_in_each_place<int>(BODY(device_span<int>, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int>, tally & checks) {
     constexpr auto device = thread_scope::device;
     EXPECT(relaxed_ref<long>::is_native(op::add) == detail::use_native);
     EXPECT(relaxed_ref<float>::is_native(op::exchange) == detail::use_native);
-    EXPECT(!relaxed_ref<int>::is_native(op::multiply) && !relaxed_ref<float>::is_native(op::bitwise_or));
+    EXPECT(!relaxed_ref<int>::is_native(op::multiply) &&
+           !relaxed_ref<float>::is_native(op::bitwise_or));
     EXPECT(!relaxed_ref<colour>::is_native(op::add) && !relaxed_ref<float>::is_native(op::maximum));
     EXPECT(!relaxed_ref<half, device>::is_native(op::add));
 #if defined(__CUDA_ARCH__)

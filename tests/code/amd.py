@@ -19,6 +19,9 @@ EXTRA = """
 KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
   relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
 }
+KERNEL constants(int* cells) {
+  cells[0] = make_relaxed_ref(cells[LANE]).fetch_add(0) + make_relaxed_ref(cells[LANE + 99]).fetch_sub(1);
+}
 KERNEL publish(int* flag, int value) {
   reinterpret_cast<int*>(shared_bytes)[LANE] = value;
   make_ref<thread_scope::device>(flag[LANE]).store(1, order::release);
@@ -69,6 +72,8 @@ def global_instruction(case):
         # Its float adds give no result, and clang 20 lost the paired one.
         if case.fetches or (wanted == "pk_add_f16" and major >= 20):
             wanted = None
+    if arch == "gfx1100" and major == 15 and wanted == "add_f32" and case.fetches:
+        wanted = None  # that clang crashes on it
     return wanted or (INTEGER_EXTREME if row.form == "bits" else None)
 
 
@@ -78,7 +83,9 @@ def check_global(case, code):
     found = [line.split()[0].split("_atomic_")[1] for line in lines]
     native = [name for name in found if wanted and re.fullmatch(wanted, name)]
     # Rare operands and stored NaNs take these paths.
-    tiny = table.is_floating(row) and row.type in ("f32", "float2", "float4") and case.assume != BOTH
+    tiny = (
+        table.is_floating(row) and row.type in ("f32", "float2", "float4") and case.assume != BOTH
+    )
     fallback = "cmpswap.*" if wanted is None or tiny or row.form in ("top", "pair") else ""
     if row.form == "bits" and wanted:
         fallback = "cmpswap.*|" + INTEGER_EXTREME
@@ -98,10 +105,17 @@ def check_global(case, code):
 
 def check_shared(case, code):
     row = case.row
-    found = [line.split()[0] for line in matching(code, "ds_(?!read|load|write|store|b?permute)")]
+    found = [line.split()[0] for line in matching(code, "ds_(?!read|load|write|store_|b?permute)")]
     if table.is_floating(row):
-        adds = {"f64": ("gfx90a", "gfx942"), "f32": table.AMD, "float2": table.AMD, "float4": table.AMD}
-        native = row.form == "bits" or (row.op == "add" and arch in adds.get(row.type, table.NEVER_DROPS))
+        adds = {
+            "f64": ("gfx90a", "gfx942"),
+            "f32": table.AMD,
+            "float2": table.AMD,
+            "float4": table.AMD,
+        }
+        native = row.form == "bits" or (
+            row.op == "add" and arch in adds.get(row.type, table.NEVER_DROPS)
+        )
     else:
         native = row.gcn is not None
     name = {"exchange": "(wr|store)xchg", "sub": "add"}.get(row.op, row.op)
@@ -135,6 +149,9 @@ def check_extras(listing, kernels):
     metadata = listing.split(".name:           checked")[0].rsplit(".args:", 1)[1]
     if "hostcall" in metadata or not matching(kernels["checked"], "s_trap"):
         yield "a bounds check must trap, and need no hostcall buffer"
+    found = [line.split()[0] for line in matching(kernels["constants"], "global_atomic")]
+    if len(found) != 2 or not all("_add" in name for name in found):
+        yield f"adds of constants became {found}"
     code = "\n".join(kernels["publish"])
     if not re.search(r"ds_(write|store).*(lgkmcnt\(0\)|dscnt 0x0).*global_store", code, re.S):
         yield "a release does not wait for a write to shared memory"
@@ -146,7 +163,9 @@ def check_scope_names():
     cases = [Case(row, scope, "acq_rel") for scope in table.SCOPES]
     bodies = compile_to_text(program(cases), "-emit-llvm").split("\ndefine ")[1:]
     for name, body in zip(names, bodies, strict=True):
-        scopes = re.findall(r"^ +(?:fence|%\w+ = atomicrmw)(?:.*syncscope\(\"([\w-]+)\")?", body, re.M)
+        scopes = re.findall(
+            r"^ +(?:fence|%\w+ = atomicrmw)(?:.*syncscope\(\"([\w-]+)\")?", body, re.M
+        )
         # The fences, first and last, must cover every address space.
         reached = {scope.removesuffix("one-as").rstrip("-") for scope in scopes}
         if len(scopes) < 3 or reached != {name} or (scopes[0], scopes[-1]) != (name, name):
@@ -155,7 +174,11 @@ def check_scope_names():
 
 cases = list(all_cases())
 # The flag must not make the defaults unsafe, nor may its absence cost an instruction.
-unsafe = [case for case in cases if table.is_floating(case.row) and case.assume == NOTHING and not case.shared]
+unsafe = [
+    case
+    for case in cases
+    if table.is_floating(case.row) and case.assume == NOTHING and not case.shared
+]
 listing = compile_to_text(program(cases) + EXTRA)
 kernels = kernels_in(listing)
 problems = [*check_cases(cases, kernels), *check_extras(listing, kernels), *check_scope_names()]

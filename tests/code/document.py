@@ -28,7 +28,8 @@ integer type of both widths, `i32 add` for `u32 add` too, and `u64 add` for `i64
 | `**` | The same, but also without it below system scope |
 
 Without `assume::no_subnormals`, a `float` operand below 2^-101 takes a load and perhaps a loop. So
-does a NaN operand of a floating min or max. gfx908's paired add needs a clang before 20.
+does a NaN operand of a floating min or max. gfx908's paired add needs a clang before 20, and on
+gfx1100 clang 15 has the `float` add only for `store_add`.
 """
 
 
@@ -50,7 +51,9 @@ def entry(row, target):
 
 targets = table.NVIDIA + table.AMD
 lines = [["Update", *targets], ["---"] * (len(targets) + 1)]
-lines += [[f"{row.type} {row.op}", *(entry(row, target) for target in targets)] for row in table.ROWS]
+lines += [
+    [f"{row.type} {row.op}", *(entry(row, target) for target in targets)] for row in table.ROWS
+]
 text = INTRO + "\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
 if "--check" in sys.argv:
     assert PAGE.read_text() == text, "run: python3 -m tests.code.document"

@@ -100,7 +100,12 @@ def check_fences(case, code):
     reach = "SYS" if case.scope == "system" else "GPU" if wide else "CTA"
     if strength and not opcodes(code, rf"MEMBAR\.{strength}\.{reach}"):
         yield f"no release fence among {fences}"
-    if case.order in ("acquire", "acq_rel", "seq_cst") and case.fetches and wide and not invalidations:
+    if (
+        case.order in ("acquire", "acq_rel", "seq_cst")
+        and case.fetches
+        and wide
+        and not invalidations
+    ):
         yield "no acquire"
     if opcodes(in_loops(code), "MEMBAR|CCTL"):
         yield "a fence inside the loop"
@@ -111,7 +116,9 @@ def check(case, code, twin):
         yield "local memory traffic"
     yield from check_fences(case, code)
     # Hopper adds 64-bit integers in shared memory faster through a generic address.
-    faster = case.shared and (case.row.type, case.row.op) == ("u64", "add") and arch in table.HOPPER_ON
+    faster = (
+        case.shared and (case.row.type, case.row.op) == ("u64", "add") and arch in table.HOPPER_ON
+    )
     if faster and not opcodes(code, r"ATOM\.E\.ADD\.64"):
         yield f"no generic add among {atomics(code)}"
     if twin and not faster and atomics(code) != atomics(twin):
@@ -124,7 +131,9 @@ def check_bounds_checks(kernels):
     for name in ("checked", "stencil"):
         code = kernels[name]
         # The fault function follows the kernel's own code, and only it may use the stack.
-        own = min(int(re.search(r"0x(\w+)", rest)[1], 16) for _, op, rest in code if "CALL.REL" in op)
+        own = min(
+            int(re.search(r"0x(\w+)", rest)[1], 16) for _, op, rest in code if "CALL.REL" in op
+        )
         code = [line for line in code if line[0] < own]
         if opcodes(code, "LDL|STL|MEMBAR|CALL.ABS"):
             yield f"{name}: spills, a fence, or a fault path that is not out of line"

@@ -19,7 +19,12 @@ def belongs(name):
 
 names = [str(path.relative_to(INCLUDE)) for path in sorted(INCLUDE.rglob("*.hpp"))]
 results = {
-    name: attempt(compiler, "-std=c++20", f"-I{INCLUDE}", *flags, source("alone.cpp", f"#include <{name}>\n"))
+    name: attempt(
+        compiler, "-std=c++20", f"-I{INCLUDE}", *flags, source("alone.cpp", f"#include <{name}>\n")
+    )
     for name in filter(belongs, names)
 }
-finish(len(results), [f"{name}:\n{done.stdout[:800]}" for name, done in results.items() if done.returncode])
+finish(
+    len(results),
+    [f"{name}:\n{done.stdout[:800]}" for name, done in results.items() if done.returncode],
+)

@@ -8,7 +8,9 @@ from tests.support.tools import INCLUDE, SCRATCH, attempt, finish, need, run, so
 compiler = need(sys.argv[1])
 is_nvcc = "nvcc" in sys.argv[1]
 DELETED = "deleted"
-NO_MATCH = "no matching|no instance|cannot initialize|cannot convert|incompatible|no suitable|not allowed"
+NO_MATCH = (
+    "no matching|no instance|cannot initialize|cannot convert|incompatible|no suitable|not allowed"
+)
 
 PRELUDE = """#include <atomspan/scatter.hpp>
 using namespace atomspan;
@@ -33,12 +35,20 @@ def misuses():
         for target in targets:
             yield f"{ref} r(any<{target}>());", good, DELETED
         yield f"{ref} r(static_cast<{kind}>(1));", good, DELETED
-        yield f"{good} r.fetch_add(any<{kind}*>());", f"{good} r.fetch_add(1);", f"{DELETED}|{NO_MATCH}"
+        yield (
+            f"{good} r.fetch_add(any<{kind}*>());",
+            f"{good} r.fetch_add(1);",
+            f"{DELETED}|{NO_MATCH}",
+        )
         reader = f"device_atomic_ref<const {kind}>"
         for temporary in (f"static_cast<{kind}>(1)", "any<short>()"):
             yield f"{reader} r({temporary});", f"{reader} r(any<{kind}>());", DELETED
     yield "make_ref(any<int>()).fetch_add(0.5);", "make_ref(any<float>()).fetch_add(0.5F);", DELETED
-    yield "make_ref(any<const int>()).store(1);", "make_ref(any<const int>()).load();", f"constraint|{NO_MATCH}"
+    yield (
+        "make_ref(any<const int>()).store(1);",
+        "make_ref(any<const int>()).load();",
+        f"constraint|{NO_MATCH}",
+    )
 
 
 def unsupported(kind, right, rule):
@@ -59,7 +69,11 @@ ASSERTIONS = [
     unsupported("volatile int", "int", "not volatile"),
     ("atomic_view(any<device_span<three>>());", f"atomic_view({ROW});", "size of T must be"),
     (f"{REF}.load(order::release);", f"{REF}.load(order::acquire);", "cannot release"),
-    (f"{REF}.store_add(1, order::acq_rel);", f"{REF}.store_add(1, order::release);", "cannot acquire"),
+    (
+        f"{REF}.store_add(1, order::acq_rel);",
+        f"{REF}.store_add(1, order::release);",
+        "cannot acquire",
+    ),
     (
         "make_ref<thread_scope::device, memory_order::acquire>(any<int>());",
         "make_ref<thread_scope::device, memory_order::acq_rel>(any<int>());",
@@ -81,7 +95,10 @@ def compile_lines(statements, header):
     if is_nvcc:
         mode = ["-x", "cu", "-ptx", "-o", SCRATCH / "case.ptx"]
     else:
-        mode = ["-fsyntax-only", *(["-ferror-limit=0"] if "clang" in run(compiler, "--version") else [])]
+        mode = [
+            "-fsyntax-only",
+            *(["-ferror-limit=0"] if "clang" in run(compiler, "--version") else []),
+        ]
     return attempt(compiler, "-std=c++20", f"-I{INCLUDE}", *mode, path)
 
 
@@ -94,7 +111,9 @@ def problems():
         if not re.search(rf"statements[:(]{line}[:)].*error.*({diagnostic})", output):
             yield f"{wrong} should say {diagnostic!r}"
     for wrong, _, rule in ASSERTIONS:
-        output = compile_lines([wrong], "scatter.hpp" if "scatter" in wrong else "atomspan.hpp").stdout
+        output = compile_lines(
+            [wrong], "scatter.hpp" if "scatter" in wrong else "atomspan.hpp"
+        ).stdout
         errors = re.findall(r"\berror\b.*", output.replace("1 error ", ""))
         messages = [error for error in errors if "atomspan: " in error]
         alone = len(errors) == 1 or "scatter" in wrong

@@ -26,7 +26,10 @@ options = ["-std=c++20", f"-I{INCLUDE}"]
 if prefix == "nvrtc":
     toolkit = Path(need(sys.argv[2])).resolve().parents[1]
     paths = sorted(toolkit.glob("lib*/libnvrtc.so*"))
-    options += ["-arch=sm_90", *(f"-I{path.parents[2]}" for path in toolkit.glob("**/cuda/std/type_traits"))]
+    options += [
+        "-arch=sm_90",
+        *(f"-I{path.parents[2]}" for path in toolkit.glob("**/cuda/std/type_traits")),
+    ]
 else:
     # The search starts with a named library, since HIP 5 cannot compile without a GPU.
     paths = [Path(path) for path in (os.getenv("HIPRTC"), "/opt/rocm/lib/libhiprtc.so") if path]
@@ -50,5 +53,7 @@ call("GetProgramLog", program, log)
 print(log.value.decode()[:5000])
 assert status == 0
 assert b"warning" not in log.value
-assert call("GetCUBINSize" if prefix == "nvrtc" else "GetCodeSize", program, ctypes.byref(size)) == 0
+assert (
+    call("GetCUBINSize" if prefix == "nvrtc" else "GetCodeSize", program, ctypes.byref(size)) == 0
+)
 assert size.value > 1000

@@ -19,7 +19,10 @@ def counted(path):
         assert "ATOMSPAN_REQUIRE_GPU" not in os.environ
         print("skipped: no GPU")
         sys.exit(77)
-    return {int(byte, 16): int(count) for byte, count in re.findall(r"^0x(..) . +(\d+) #+$", output, re.M)}
+    return {
+        int(byte, 16): int(count)
+        for byte, count in re.findall(r"^0x(..) . +(\d+) #+$", output, re.M)
+    }
 
 
 for size in (0, 1, 100_003):

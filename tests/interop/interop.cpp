@@ -18,10 +18,14 @@ using namespace testing;
 
 namespace {
 template <class T>
-concept spannable = requires { make_span(std::declval<T>()); };
+concept spannable = requires {
+  make_span(std::declval<T>());
+};
 
-static_assert(spannable<std::vector<int>&> && spannable<const std::array<int, 2>&> && spannable<std::span<int>>);
-static_assert(!spannable<std::vector<int>> && !spannable<const std::vector<int>> && !spannable<std::array<int, 2>>);
+static_assert(spannable<std::vector<int>&> && spannable<const std::array<int, 2>&> &&
+              spannable<std::span<int>>);
+static_assert(!spannable<std::vector<int>> && !spannable<const std::vector<int>> &&
+              !spannable<std::array<int, 2>>);
 
 constexpr memory_order converted(auto order) { return detail::update_order(order).value; }
 
@@ -41,12 +45,13 @@ TEST_CASE("standard spans and containers") {
 }
 
 TEST_CASE("the standard's orders") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     const auto ref = make_ref(cells[0]);
     ref.store(1, std::memory_order_release);
     atomic_fence(std::memory_order_seq_cst);
     int expected = 1;
-    EXPECT(ref.compare_exchange_weak(expected, 2, std::memory_order_acq_rel, std::memory_order_acquire));
+    EXPECT(ref.compare_exchange_weak(expected, 2, std::memory_order_acq_rel,
+                                     std::memory_order_acquire));
     EXPECT(ref.load(std::memory_order_relaxed) == 2);
   });
 }
@@ -73,17 +78,20 @@ __host__ __device__ int ported(int& cell) {
 }  // namespace
 
 TEST_CASE("porting from libcu++ changes only the type") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     EXPECT(ported<cuda::atomic_ref<int, cuda::thread_scope_device>>(cells[0]) == 10);
-    EXPECT(ported<device_atomic_ref<int, thread_scope::device>>(cells[1]) == 10 && cells[0] == cells[1]);
+    EXPECT(ported<device_atomic_ref<int, thread_scope::device>>(cells[1]) == 10 &&
+           cells[0] == cells[1]);
   });
 }
 
 TEST_CASE("libcu++'s spans") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
-    const device_span<int, 2> m = make_span(to_mdspan(make_span(to_cuda_span(cells)).reshape(2, 4)));
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
+    const device_span<int, 2> m =
+        make_span(to_mdspan(make_span(to_cuda_span(cells)).reshape(2, 4)));
     const auto columns = to_mdspan(m.slice(range{}, range{1, none, 2}).transpose());
-    EXPECT(&m(-1, -1) == &cells[7] && &columns(0, 1) == &cells[5] && &make_span(columns)(-1, 0) == &cells[3]);
+    EXPECT(&m(-1, -1) == &cells[7] && &columns(0, 1) == &cells[5] &&
+           &make_span(columns)(-1, 0) == &cells[3]);
   });
   int row[3] = {};
   CHECK_THROWS_AS(to_mdspan(device_span(row).slice(range{none, none, -1})), shape_error);
@@ -92,7 +100,8 @@ TEST_CASE("libcu++'s spans") {
 TEST_CASE("a Thrust device vector") {
   thrust::device_vector<int> counts(3);
   const auto bins = relaxed_view(make_span(counts));
-  support::launch(100, BODY(index_t) { bins[-1] += 1; });
+  support::launch(
+      100, BODY(index_t) { bins[-1] += 1; });
   CHECK(int{counts[2]} == 100);
 }
 #endif

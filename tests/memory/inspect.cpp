@@ -28,14 +28,16 @@ TEST_CASE("each allocator's memory is recognised") {
 TEST_CASE("the verdict follows from the facts") {
   const auto judge = [](detail::memory_facts facts) { return detail::judge_memory(facts); };
   using enum memory_kind;
-  CHECK(judge({pageable, false, true, false, true, false}).reason == "ordinary host memory, which this GPU cannot reach");
+  CHECK(judge({pageable, false, true, false, true, false}).reason ==
+        "ordinary host memory, which this GPU cannot reach");
   CHECK_FALSE(judge({peer, false, true, false, true, false}).widest_scope);
   // NVIDIA does the update itself, so only the other processors are left out.
   CHECK(judge({pinned, true, true, false, false, false}).widest_scope == thread_scope::device);
   CHECK(judge({pinned, true, true, false, true, true}).widest_scope == thread_scope::system);
   // An AMD platform with no host atomics, or a runtime that cannot tell.
   CHECK_FALSE(judge({pinned, true, true, false, false, true}).widest_scope);
-  CHECK(judge({managed, true, true, false, std::nullopt, true}).reason.find("cannot say") != std::string::npos);
+  CHECK(judge({managed, true, true, false, std::nullopt, true}).reason.find("cannot say") !=
+        std::string::npos);
   const memory_report coarse = judge({device, true, false, false, false, false});
   CHECK(coarse.widest_scope == thread_scope::device);
   CHECK(coarse.device_memory);

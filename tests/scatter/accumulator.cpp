@@ -11,7 +11,8 @@ constexpr index_t blocks = 3;
 /// Each block takes its share of the updates twice, with a flush between.
 template <class Out, class Op, class T>
 struct accumulate {
-  ATOMSPAN_HOST_DEVICE void operator()(index_t block, index_t thread, index_t threads, device_span<char> storage) const {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t block, index_t thread, index_t threads,
+                                       device_span<char> storage) const {
     // A start that is not aligned must be coped with.
     const block_accumulator bins(device_span(storage.data() + 1, room), out, Op{});
     for (int pass = 0; pass < 2; ++pass) {
@@ -60,7 +61,9 @@ void check_accumulator(Op /*op*/, operation which, index_t bins, index_t room) {
   std::mt19937_64 random(1);
   std::vector<T> values;
   for (index_t i = 0; i < count; ++i) values.push_back(draw_value<T>(which, random));
-  const auto backward = [&](T* data) { return device_span(data, bins, 4).slice(range{none, none, -1}, range{1, none, 2}); };
+  const auto backward = [&](T* data) {
+    return device_span(data, bins, 4).slice(range{none, none, -1}, range{1, none, 2});
+  };
   std::vector<T> expected(static_cast<std::size_t>(4 * bins), T{});
   for (std::size_t i = 0; i < 2 * indices.size(); ++i) {
     if (i % count == 77) continue;
@@ -73,7 +76,8 @@ void check_accumulator(Op /*op*/, operation which, index_t bins, index_t room) {
   const support::buffer<T> out(4 * bins);
   fault_log log;
   const auto watched = log.watch(backward(out.data()));
-  run_blocks(accumulate<decltype(watched), Op, T>{watched, {picks.data(), count}, {in.data(), count}, room});
+  run_blocks(accumulate<decltype(watched), Op, T>{
+      watched, {picks.data(), count}, {in.data(), count}, room});
   CAPTURE(room);
   CHECK(std::ranges::equal(out.read(), expected, {}, identity_of<T>, identity_of<T>));
   CHECK(log.count() == 2);

@@ -43,17 +43,24 @@ TEST_CASE("bad shapes and overlaps are refused before anything is written") {
   const device_span others(zeros.data(), 8);
   const auto first = cells.slice(range{0, 4});
   CHECK_THROWS_WITH_AS(scatter_add(here(), cells, others, others.slice(range{1, none})),
-                       "atomspan: scatter needs 8 x 1 values, a row for each index, but has 7 x 1", shape_error);
-  CHECK_THROWS_AS(scatter_add(here(), cells.reshape(2, 4), others.slice(range{0, 4}), others.reshape(4, 2)), shape_error);
-  CHECK_THROWS_AS(scatter_add(here(), first, cells.slice(range{3, none}), 1), std::invalid_argument);
-  CHECK_THROWS_AS(scatter_add(here(), first, others, cells.slice(range{none, none, -1})), std::invalid_argument);
-  CHECK_THROWS_AS(scatter_add(here(), strided_span(memory.data(), {3, 2}, {1, 2}), others, 1), std::invalid_argument);
+                       "atomspan: scatter needs 8 x 1 values, a row for each index, but has 7 x 1",
+                       shape_error);
+  CHECK_THROWS_AS(
+      scatter_add(here(), cells.reshape(2, 4), others.slice(range{0, 4}), others.reshape(4, 2)),
+      shape_error);
+  CHECK_THROWS_AS(scatter_add(here(), first, cells.slice(range{3, none}), 1),
+                  std::invalid_argument);
+  CHECK_THROWS_AS(scatter_add(here(), first, others, cells.slice(range{none, none, -1})),
+                  std::invalid_argument);
+  CHECK_THROWS_AS(scatter_add(here(), strided_span(memory.data(), {3, 2}, {1, 2}), others, 1),
+                  std::invalid_argument);
   CHECK(memory.read() == before);
 
   // Interleaved spans share no element.
   scatter_add(here(), cells.slice(range{0, none, 2}), cells.slice(range{1, none, 2}), 5);
   const auto matrix = cells.reshape(2, 4);
-  scatter_add(here(), matrix.slice(range{}, range{0, 2}), others.slice(range{0, 2}), matrix.slice(range{}, range{2, 4}));
+  scatter_add(here(), matrix.slice(range{}, range{0, 2}), others.slice(range{0, 2}),
+              matrix.slice(range{}, range{2, 4}));
   CHECK(memory.read() == std::vector{20, 3, 20, 1, 0, 1, 0, 1});
 }
 
@@ -62,18 +69,21 @@ TEST_CASE("no overlap goes unnoticed") {
   const auto below = [&](unsigned limit) { return static_cast<index_t>(random() % limit); };
   int cells[200] = {};
   const auto draw = [&] {
-    return detail::bare_span<int, 2>(cells + 90 + below(20), {1 + below(4), 1 + below(4)}, {below(25) - 12, below(9) - 4});
+    return detail::bare_span<int, 2>(cells + 90 + below(20), {1 + below(4), 1 + below(4)},
+                                     {below(25) - 12, below(9) - 4});
   };
   const auto shared = [](const auto& a, const auto& b) {
     index_t pairs = 0;
-    for (const int& x : a) pairs += std::count_if(b.begin(), b.end(), [&](const int& y) { return &x == &y; });
+    for (const int& x : a)
+      pairs += std::count_if(b.begin(), b.end(), [&](const int& y) { return &x == &y; });
     return pairs;
   };
   for (int round = 0; round < 3000; ++round) {
     const auto a = draw();
     const auto b = draw();
     CHECK(detail::overlaps_itself(detail::footprint_of(a)) == (shared(a, a) > a.size()));
-    CHECK((shared(a, b) == 0 || detail::may_overlap(detail::footprint_of(a), detail::footprint_of(b))));
+    CHECK((shared(a, b) == 0 ||
+           detail::may_overlap(detail::footprint_of(a), detail::footprint_of(b))));
   }
 }
 
@@ -88,8 +98,10 @@ TEST_CASE("host memory is refused unless the GPU can reach it") {
     scatter_add(on_gpu{}, bins, device_span(pageable.data(), 4), 0);
   } else {
     CHECK_THROWS_WITH_AS(scatter_add(on_gpu{}, bins, device_span(pageable.data(), 4), 1),
-                         doctest::Contains("cannot use its indices: ordinary host memory"), std::invalid_argument);
-    CHECK_THROWS_AS(scatter_add(on_gpu{}, device_span(pageable.data(), 4), bins, 1), std::invalid_argument);
+                         doctest::Contains("cannot use its indices: ordinary host memory"),
+                         std::invalid_argument);
+    CHECK_THROWS_AS(scatter_add(on_gpu{}, device_span(pageable.data(), 4), bins, 1),
+                    std::invalid_argument);
   }
   CHECK(out.read() == std::vector{4, 0, 0, 0});
 }

@@ -35,7 +35,8 @@ std::vector<I> draw_keys(keys kind, index_t count, index_t bins) {
     if (kind == keys::uniform || (kind == keys::short_runs && random() % 9 == 0)) key = any;
     if (kind == keys::skewed) key = (any >> random() % 20) * 7919 % bins;
     if (kind == keys::sorted) key = i * bins / count;
-    drawn.push_back(static_cast<I>(static_cast<I>(-1) < I{1} && random() % 5 == 0 ? key - bins : key));
+    drawn.push_back(
+        static_cast<I>(static_cast<I>(-1) < I{1} && random() % 5 == 0 ? key - bins : key));
   }
   return drawn;
 }
@@ -47,10 +48,12 @@ T draw_value(operation which, std::mt19937_64& random) {
   if constexpr (atomspan::atomic_floating<T>) {
     const long double sign = bits % 2 == 0 ? 1 : -1;
     if (which == operation::mul) return format<T>::encode(sign);
-    if (which == operation::add) return format<T>::encode(sign * static_cast<long double>(bits / 2 % 3));
+    if (which == operation::add)
+      return format<T>::encode(sign * static_cast<long double>(bits / 2 % 3));
     return bits % 1000 < 2 ? format<T>::encode(sign * 0) : from_bits<T>(bits >> 8);
   } else {
-    if (which == operation::bit_and) return from_bits<T>(~(bits_t{bits % 64 == 0} << (bits >> 8) % (8 * sizeof(T))));
+    if (which == operation::bit_and)
+      return from_bits<T>(~(bits_t{bits % 64 == 0} << (bits >> 8) % (8 * sizeof(T))));
     return from_bits<T>(which == operation::mul ? bits | 1 : bits);
   }
 }
@@ -85,16 +88,22 @@ struct scenario {
 
 /// Between them, these reach every plan: no table, copies, one copy, a cache, and its flushes.
 inline std::vector<scenario> element_scenarios() {
-  return {{keys::uniform, 0, 5},           {keys::uniform, 1, 1},
-          {keys::skewed, 1001, 100, 1, true}, {keys::one, 20001, 7},
-          {keys::sorted, 30003, 100},      {keys::short_runs, 30002, 120, 1, true},
-          {keys::skewed, 140001, 100},     {keys::uniform, 20000, 3000},
-          {keys::skewed, 140001, 300000},  {keys::short_runs, 50001, 70001, 1, true}};
+  return {{keys::uniform, 0, 5},
+          {keys::uniform, 1, 1},
+          {keys::skewed, 1001, 100, 1, true},
+          {keys::one, 20001, 7},
+          {keys::sorted, 30003, 100},
+          {keys::short_runs, 30002, 120, 1, true},
+          {keys::skewed, 140001, 100},
+          {keys::uniform, 20000, 3000},
+          {keys::skewed, 140001, 300000},
+          {keys::short_runs, 50001, 70001, 1, true}};
 }
 
 inline std::vector<scenario> row_scenarios() {
-  return {{keys::uniform, 9, 4, 0},      {keys::uniform, 50, 4, 3},  {keys::skewed, 5000, 10, 1},
-          {keys::skewed, 1500, 20, 128}, {keys::skewed, 3001, 900, 37}, {keys::sorted, 3001, 900, 8, true},
+  return {{keys::uniform, 9, 4, 0},      {keys::uniform, 50, 4, 3},
+          {keys::skewed, 5000, 10, 1},   {keys::skewed, 1500, 20, 128},
+          {keys::skewed, 3001, 900, 37}, {keys::sorted, 3001, 900, 8, true},
           {keys::uniform, 5, 3, 50001}};
 }
 
@@ -106,9 +115,11 @@ void check_scatter(Op op, operation which, const scenario& asked) {
   std::mt19937_64 random(11);
   std::vector<T> before;
   std::vector<T> values;
-  for (index_t i = 0; i < asked.bins * asked.columns * gap + 4; ++i) before.push_back(draw_value<T>(which, random));
+  for (index_t i = 0; i < asked.bins * asked.columns * gap + 4; ++i)
+    before.push_back(draw_value<T>(which, random));
   before.resize((before.size() + 3) / 4 * 4, before[0]);
-  for (index_t i = 0; i < asked.count * asked.columns + skip; ++i) values.push_back(draw_value<T>(which, random));
+  for (index_t i = 0; i < asked.count * asked.columns + skip; ++i)
+    values.push_back(draw_value<T>(which, random));
   std::vector<I> indices = draw_keys<I>(asked.kind, asked.count, asked.bins);
   indices.insert(indices.begin(), static_cast<std::size_t>(skip), I{0});
 
@@ -140,8 +151,11 @@ void check_scatter(Op op, operation which, const scenario& asked) {
 
   const std::vector<T> after = out.read();
   std::size_t right = 0;
-  while (right < after.size() && identity_of(after[right]) == identity_of(running<T>::rounded(expected[right]))) ++right;
-  INFO("operation ", which, ", keys ", asked.kind, ", ", asked.count, " into ", asked.bins, " x ", asked.columns);
+  while (right < after.size() &&
+         identity_of(after[right]) == identity_of(running<T>::rounded(expected[right])))
+    ++right;
+  INFO("operation ", which, ", keys ", asked.kind, ", ", asked.count, " into ", asked.bins, " x ",
+       asked.columns);
   CHECK(right == after.size());
 }
 

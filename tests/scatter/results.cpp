@@ -46,7 +46,8 @@ TEST_CASE("floating sums stay within the summation bound") {
   const support::buffer<int> picks(indices);
   const support::buffer<float> in(values);
   const support::buffer<float> out(1000);
-  scatter_add(here(), device_span(out.data(), 1000), device_span(picks.data(), count), device_span(in.data(), count));
+  scatter_add(here(), device_span(out.data(), 1000), device_span(picks.data(), count),
+              device_span(in.data(), count));
   const std::vector<float> got = out.read();
   for (std::size_t bin = 0; bin < got.size(); ++bin) {
     CHECK(std::abs(got[bin] - sums[bin]) <= terms[bin] * 0x1p-24 * magnitudes[bin]);
@@ -58,7 +59,8 @@ TEST_CASE("halves are summed in float, and bins that no index names keep their b
   const support::buffer<half> out(std::vector{nan, half(0.0F), from_bits<half>(0x8000), nan});
   const support::buffer<int> one(std::vector{1});
   // Added one by one, a half would stop growing at 8.
-  scatter_add(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}), half(0x1p-8F));
+  scatter_add(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}),
+              half(0x1p-8F));
   const std::vector<half> got = out.read();
   CHECK(static_cast<float>(got[1]) == 4096);
   CHECK(bits_of(got[0]) == 0x7d01);

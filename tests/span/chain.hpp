@@ -30,20 +30,20 @@ class any_span {
 
   template <class Span>
   OUT_OF_LINE void apply_to(const Span& span, index_t kind, const index_t* words, index_t count) {
-      if (kind == slice_step) {
-        slice(span, words);
-      } else if (kind == reshape_step) {
-        if (count == 1) keep(span.reshape(words[0]));
-        if (count == 2) keep(span.reshape(words[0], words[1]));
-        if (count == 3) keep(span.reshape(words[0], words[1], words[2]));
-        if (count == 4) keep(span.reshape(words[0], words[1], words[2], words[3]));
-      } else if (kind == ravel_step) {
-        keep(span.ravel());
-      } else if (kind == reverse_axes_step) {
-        keep(span.transpose());
-      } else {
-        permute(span, words);
-      }
+    if (kind == slice_step) {
+      slice(span, words);
+    } else if (kind == reshape_step) {
+      if (count == 1) keep(span.reshape(words[0]));
+      if (count == 2) keep(span.reshape(words[0], words[1]));
+      if (count == 3) keep(span.reshape(words[0], words[1], words[2]));
+      if (count == 4) keep(span.reshape(words[0], words[1], words[2], words[3]));
+    } else if (kind == ravel_step) {
+      keep(span.ravel());
+    } else if (kind == reverse_axes_step) {
+      keep(span.transpose());
+    } else {
+      permute(span, words);
+    }
   }
 
   /// Writes the elements as iteration finds them, and returns whether negative indices agree.
@@ -96,7 +96,7 @@ class any_span {
   }
 
   template <class Span>
-    requires requires { Span::rank; }
+  requires requires { Span::rank; }
   ATOMSPAN_HOST_DEVICE void keep(const Span& span) {
     data_ = span.data();
     rank = Span::rank;
@@ -111,9 +111,11 @@ class any_span {
   OUT_OF_LINE static atomspan::range range_of(const index_t* part) {
     using atomspan::none;
     const auto with_step = [&](auto start, auto stop) {
-      return (part[0] & 4) != 0 ? atomspan::range{start, stop, part[3]} : atomspan::range{start, stop};
+      return (part[0] & 4) != 0 ? atomspan::range{start, stop, part[3]}
+                                : atomspan::range{start, stop};
     };
-    if ((part[0] & 1) != 0) return (part[0] & 2) != 0 ? with_step(part[1], part[2]) : with_step(part[1], none);
+    if ((part[0] & 1) != 0)
+      return (part[0] & 2) != 0 ? with_step(part[1], part[2]) : with_step(part[1], none);
     return (part[0] & 2) != 0 ? with_step(none, part[2]) : with_step(none, none);
   }
 
@@ -123,7 +125,8 @@ class any_span {
       // Slicing begins with this conversion anyway, and sharing the rest halves the build.
       using layout = atomspan::detail::strided<Span::rank>;
       slice(atomspan::detail::view_t<const T, layout, atomspan::bounds::wraparound,
-                                     atomspan::detail::plain_elements, Faults>(span), words);
+                                     atomspan::detail::plain_elements, Faults>(span),
+            words);
     } else if constexpr (sizeof...(Parts) == Span::rank) {
       keep(span.slice(parts...));
     } else if (words[0] < 0) {

@@ -21,23 +21,30 @@ struct derived : base {
 };
 
 template <class Span, class I>
-concept indexable = requires(Span span, I index) { span[index]; };
+concept indexable = requires(Span span, I index) {
+  span[index];
+};
 
 static_assert(std::is_same_v<decltype(device_span(table)), device_span<const int, 2>>);
-static_assert(std::is_same_v<decltype(strided_span(row, {2, 3}, {1, 2})), strided_span<const int, 2>>);
+static_assert(
+    std::is_same_v<decltype(strided_span(row, {2, 3}, {1, 2})), strided_span<const int, 2>>);
 static_assert(std::is_same_v<decltype(relaxed_view(device_span<int>())),
                              atomic_span<int, 1, thread_scope::system, memory_order::relaxed>>);
 static_assert(std::is_convertible_v<decltype(atomic_span<int>()[0]), device_atomic_ref<int>>);
 static_assert(std::is_constructible_v<device_atomic_ref<int>, decltype(atomic_span<int>()[0])>);
-static_assert(sizeof(device_span<int>) == 16 && sizeof(strided_span<int, 2>) == 40 && sizeof(atomic_span<int>) == 16);
-static_assert(std::is_trivially_copyable_v<device_span<std::string>> && std::is_trivially_copyable_v<strided_span<int, 3>> &&
+static_assert(sizeof(device_span<int>) == 16 && sizeof(strided_span<int, 2>) == 40 &&
+              sizeof(atomic_span<int>) == 16);
+static_assert(std::is_trivially_copyable_v<device_span<std::string>> &&
+              std::is_trivially_copyable_v<strided_span<int, 3>> &&
               std::is_trivially_copyable_v<atomic_span<int>>);
 static_assert(std::is_convertible_v<device_span<int, 2>, strided_span<const int, 2>>);
 static_assert(!std::is_convertible_v<device_span<const int>, device_span<int>>);
 static_assert(!std::is_convertible_v<strided_span<int>, device_span<int>>);
 static_assert(!std::is_constructible_v<device_span<base>, derived*, int>);
-static_assert(!indexable<device_span<int>, bool> && !indexable<device_span<int>, double> && !indexable<device_span<int, 2>, int>);
-static_assert(std::ranges::contiguous_range<device_span<int, 2>> && std::ranges::random_access_range<strided_span<int, 2>>);
+static_assert(!indexable<device_span<int>, bool> && !indexable<device_span<int>, double> &&
+              !indexable<device_span<int, 2>, int>);
+static_assert(std::ranges::contiguous_range<device_span<int, 2>> &&
+              std::ranges::random_access_range<strided_span<int, 2>>);
 static_assert(device_span(row).slice(range{none, none, -2})[1] == 3);
 static_assert(device_span(row).reshape(2, -1).transpose()(-1, 0) == 2);
 
@@ -50,11 +57,16 @@ std::vector<int> elements(Span span) {
 
 TEST_CASE("a bad index is named, with its axis and size") {
   const device_span m(table);
-  CHECK_THROWS_WITH_AS(m(0, 5), "atomspan: index 5 is out of bounds for axis 1 with size 4", index_error);
-  CHECK_THROWS_WITH_AS(m(-4, 9), "atomspan: index -4 is out of bounds for axis 0 with size 3", std::out_of_range);
-  CHECK_THROWS_WITH(m(0, ~0ULL), "atomspan: index 18446744073709551615 is out of bounds for axis 1 with size 4");
-  CHECK_THROWS_WITH(m(0, __int128_t{1} << 64), "atomspan: an index beyond 64 bits is out of bounds for axis 1 with size 4");
-  CHECK_THROWS_WITH(m.slice(range{}, 7), "atomspan: index 7 is out of bounds for axis 1 with size 4");
+  CHECK_THROWS_WITH_AS(m(0, 5), "atomspan: index 5 is out of bounds for axis 1 with size 4",
+                       index_error);
+  CHECK_THROWS_WITH_AS(m(-4, 9), "atomspan: index -4 is out of bounds for axis 0 with size 3",
+                       std::out_of_range);
+  CHECK_THROWS_WITH(m(0, ~0ULL),
+                    "atomspan: index 18446744073709551615 is out of bounds for axis 1 with size 4");
+  CHECK_THROWS_WITH(m(0, __int128_t{1} << 64),
+                    "atomspan: an index beyond 64 bits is out of bounds for axis 1 with size 4");
+  CHECK_THROWS_WITH(m.slice(range{}, 7),
+                    "atomspan: index 7 is out of bounds for axis 1 with size 4");
   CHECK_THROWS_AS(with_bounds<bounds::strict>(m)(-1, 0), index_error);
   CHECK_THROWS_AS(with_bounds<bounds::periodic>(m).slice(3), index_error);
   CHECK_THROWS_AS(m.extent(2), index_error);
@@ -64,7 +76,8 @@ TEST_CASE("a bad index is named, with its axis and size") {
 TEST_CASE("an impossible shape is a shape_error") {
   constexpr index_t big = index_t{1} << 62;
   int cells[4] = {};
-  CHECK_THROWS_WITH_AS(device_span(cells, 2, -2), "atomspan: extent -2 of axis 1 is negative", std::invalid_argument);
+  CHECK_THROWS_WITH_AS(device_span(cells, 2, -2), "atomspan: extent -2 of axis 1 is negative",
+                       std::invalid_argument);
   CHECK_THROWS_AS(device_span<int>(nullptr, 1), shape_error);
   CHECK_THROWS_AS(device_span(cells, ~0ULL), shape_error);
   CHECK_THROWS_AS(device_span(cells, big), shape_error);
@@ -86,7 +99,8 @@ TEST_CASE("slices follow Python") {
   CHECK(elements(four.slice(range{none, none, -1})) == std::vector{3, 2, 1, 0});
   CHECK(four.slice(range{2, -1, -1}).empty());
   CHECK(elements(four.slice(range{10, none, -2})) == std::vector{3, 1});
-  CHECK(elements(four.slice(range{std::uint8_t{1}, ~0ULL, __int128_t{1} << 100})) == std::vector{1});
+  CHECK(elements(four.slice(range{std::uint8_t{1}, ~0ULL, __int128_t{1} << 100})) ==
+        std::vector{1});
 }
 
 TEST_CASE("a slice is reshaped only without a copy") {
@@ -108,6 +122,6 @@ TEST_CASE("standard algorithms work on a strided span") {
   std::ranges::sort(device_span(cells).transpose());
   CHECK(elements(device_span(cells)) == std::vector{0, 2, 4, 1, 3, 5});
   const auto columns = device_span(cells).transpose();
-  CHECK(std::vector<int>(std::reverse_iterator(columns.end()), std::reverse_iterator(columns.begin())) ==
-        std::vector{5, 4, 3, 2, 1, 0});
+  CHECK(std::vector<int>(std::reverse_iterator(columns.end()),
+                         std::reverse_iterator(columns.begin())) == std::vector{5, 4, 3, 2, 1, 0});
 }

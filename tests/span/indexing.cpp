@@ -20,7 +20,8 @@ std::vector<I> limits_of(index_t extent) {
   const auto top = static_cast<I>(I{1} << (8 * sizeof(I) - 2));
   const bool is_signed = static_cast<I>(-1) < I{1};
   const auto most = is_signed ? static_cast<I>(top - 1 + top) : static_cast<I>(-1);
-  std::vector<I> values = {most, static_cast<I>(most - 1), static_cast<I>(~most), static_cast<I>(~most + 1), top};
+  std::vector<I> values = {most, static_cast<I>(most - 1), static_cast<I>(~most),
+                           static_cast<I>(~most + 1), top};
   for (const wide base : {wide{0}, wide{extent}, wide{2} * extent, wide{3} * extent, wide{1} << 31,
                           wide{1} << 32, wide{1} << 63, wide{1} << 64}) {
     for (const wide near : {base - 1, base, base + 1}) {
@@ -34,12 +35,15 @@ template <class I>
 std::optional<index_t> expected_position(bounds policy, I index, index_t extent) {
   if (extent == 0) return std::nullopt;
   const bool negative = index < I{1} && index != 0;
-  const auto magnitude = negative ? 0 - static_cast<__uint128_t>(index) : static_cast<__uint128_t>(index);
+  const auto magnitude =
+      negative ? 0 - static_cast<__uint128_t>(index) : static_cast<__uint128_t>(index);
   const auto size = static_cast<__uint128_t>(extent);
   if (!negative && magnitude < size) return static_cast<index_t>(magnitude);
   if (policy == bounds::clamp) return negative ? 0 : extent - 1;
-  if (policy == bounds::periodic) return static_cast<index_t>(negative ? (size - magnitude % size) % size : magnitude % size);
-  if (policy == bounds::wraparound && negative && magnitude <= size) return static_cast<index_t>(size - magnitude);
+  if (policy == bounds::periodic)
+    return static_cast<index_t>(negative ? (size - magnitude % size) % size : magnitude % size);
+  if (policy == bounds::wraparound && negative && magnitude <= size)
+    return static_cast<index_t>(size - magnitude);
   return std::nullopt;
 }
 
@@ -56,14 +60,15 @@ void check_policy(index_t extent) {
   const device_span out(read.data(), given.size(), 2);
   fault_log log;
   const auto span = log.watch(device_span<const int, 1, B>(memory.data(), extent));
-  support::launch(in.size(), BODY(index_t id) {
-    out(id, 1) = span.contains(in[id]);
-    if constexpr (B == bounds::wraparound || B == bounds::strict || detail::signed_integer<I>) {
-      out(id, 0) = span[in[id]];
-    } else {
-      out(id, 0) = span[as_index(in[id])];
-    }
-  });
+  support::launch(
+      in.size(), BODY(index_t id) {
+        out(id, 1) = span.contains(in[id]);
+        if constexpr (B == bounds::wraparound || B == bounds::strict || detail::signed_integer<I>) {
+          out(id, 0) = span[in[id]];
+        } else {
+          out(id, 0) = span[as_index(in[id])];
+        }
+      });
   const std::vector<int> got = read.read();
   std::vector<int> expected;
   std::uint64_t faults = 0;
@@ -93,22 +98,24 @@ TEST_CASE_TEMPLATE("an index is judged by its value", I, std::int8_t, std::uint8
 
 TEST_CASE_TEMPLATE("atomics wrap around too", T, int, unsigned long, float, double) {
   for (const place where : places()) {
-    const auto cells = run_on(where, std::vector<T>(4), 5, BODY(device_span<T> span, index_t id) {
-      const int picks[] = {-1, 3, -4, 0, -1};
-      relaxed_view<thread_scope::device>(span)[picks[id]] += 1;
-    });
+    const auto cells = run_on(
+        where, std::vector<T>(4), 5, BODY(device_span<T> span, index_t id) {
+          const int picks[] = {-1, 3, -4, 0, -1};
+          relaxed_view<thread_scope::device>(span)[picks[id]] += 1;
+        });
     CHECK(cells == std::vector<T>{2, 0, 0, 3});
   }
 }
 
 TEST_CASE("every way to name an element agrees") {
-  check_in_each_place<int>(BODY(device_span<int> cells, tally& checks) {
+  check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     const device_span<int, 2> m = cells.reshape(2, -1);
     const int* const element = &cells[7];
     const short pair[2] = {-1, 3};
     const std::array<unsigned, 2> other = {1, 3};
     EXPECT(&m(1, -1) == element && &m(pair) == element && &m[other] == element);
-    EXPECT(&m.slice(-1, 3) == element && &m.slice(1)[3] == element && &m.transpose()(3, 1) == element);
+    EXPECT(&m.slice(-1, 3) == element && &m.slice(1)[3] == element &&
+           &m.transpose()(3, 1) == element);
     EXPECT(&with_bounds<bounds::unchecked>(m)(0, 7) == element);
     EXPECT(&with_bounds<bounds::periodic>(m)(-3, 11) == element);
     EXPECT(&with_bounds<bounds::clamp>(m)(9, 9) == element);
@@ -123,17 +130,35 @@ TEST_CASE("every way to name an element agrees") {
   });
 }
 
+#if GPU_BUILD
+namespace {
+__global__ void use_built_in_indices(int* cells) {
+  const device_span row(cells, blockDim.x);
+  relaxed_view(device_span(reinterpret_cast<unsigned*>(cells), 3))[threadIdx.x] += threadIdx.x;
+  with_bounds<bounds::periodic>(row.slice(range{threadIdx.x, none}))[as_index(blockIdx.x)] += 10;
+}
+}  // namespace
+
+TEST_CASE("threadIdx and its kin serve as indices, extents and operands") {
+  const support::buffer<int> cells(3);
+  use_built_in_indices<<<1, 3>>>(cells.data());
+  support::finish_kernels();
+  CHECK(cells.read() == std::vector{10, 11, 12});
+}
+#endif
+
 TEST_CASE("a span reaches past 2^32 elements" * doctest::skip(!GPU_BUILD)) {
   constexpr index_t side = 66000;
   const support::buffer<std::uint8_t> memory(side * side);
   const device_span flat(memory.data(), memory.size());
-  support::launch(1, BODY(index_t) {
-    const auto square = relaxed_view<thread_scope::device>(flat.reshape(side, side));
-    square(-1, -1) += 1;
-    square.slice(range{none, none, -1})(0, -1) += 2;
-    relaxed_view(flat)[side * side - 1] += 4;
-    flat[-2] = 9;
-  });
+  support::launch(
+      1, BODY(index_t) {
+        const auto square = relaxed_view<thread_scope::device>(flat.reshape(side, side));
+        square(-1, -1) += 1;
+        square.slice(range{none, none, -1})(0, -1) += 2;
+        relaxed_view(flat)[side * side - 1] += 4;
+        flat[-2] = 9;
+      });
   std::array<std::uint8_t, 4> tail{};
   support::copy_bytes(tail.data(), memory.data() + memory.size() - 4, 4);
   CHECK(tail == std::array<std::uint8_t, 4>{0, 0, 9, 7});

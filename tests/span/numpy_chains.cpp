@@ -47,9 +47,11 @@ ATOMSPAN_HOST_DEVICE answer run_chain(const index_t* chain, const T* source, T* 
   const index_t* step = chain + chain[0] + 2;
   for (const index_t* const end = step + step[-1]; step < end; step += 2 + step[1]) {
     span.apply(step[0], step + 2, step[1]);
-    if (record.count != 0) return {record.first.kind <= detail::fault_kind::axis ? bad_index : bad_shape, 0, {}};
+    if (record.count != 0)
+      return {record.first.kind <= detail::fault_kind::axis ? bad_index : bad_shape, 0, {}};
   }
-  return {span.list(out) ? fine : inconsistent, span.rank,
+  return {span.list(out) ? fine : inconsistent,
+          span.rank,
           {span.extents[0], span.extents[1], span.extents[2], span.extents[3]}};
 }
 
@@ -72,7 +74,8 @@ bool matches(const index_t* chain, const answer& got, const T* out) {
   const index_t* expected = chain + chain[0] + 1;
   expected += expected[0] + 1;
   if (got.outcome != expected[0] || got.outcome != fine) return got.outcome == expected[0];
-  if (got.rank != expected[1] || !std::equal(got.extents, got.extents + got.rank, expected + 2)) return false;
+  if (got.rank != expected[1] || !std::equal(got.extents, got.extents + got.rank, expected + 2))
+    return false;
   index_t size = 1;
   for (index_t axis = 0; axis < got.rank; ++axis) size *= got.extents[axis];
   return std::equal(out, out + size, expected + 2 + got.rank, [](const T& element, index_t offset) {
@@ -105,8 +108,9 @@ void check_chains(index_t dtype) {
   const support::buffer<T> out(all_starts.size() * capacity);
   const support::buffer<detail::fault_record> records(all_starts.size());
   const support::buffer<answer> answers(all_starts.size());
-  support::launch(answers.size(), logged_run<T>{all_words.data(), all_starts.data(), elements.data(),
-                                                out.data(), records.data(), answers.data()});
+  support::launch(answers.size(),
+                  logged_run<T>{all_words.data(), all_starts.data(), elements.data(), out.data(),
+                                records.data(), answers.data()});
   const std::vector<answer> got = answers.read();
   std::vector<T> listed = out.read();
   for (std::size_t i = 0; i < lines.size(); ++i) {

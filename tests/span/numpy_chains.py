@@ -83,7 +83,9 @@ def draw_step(array):
         return [kind, 0], lambda a: without_copy(a, -1)
     if kind == REVERSE_AXES:
         return [kind, 0], lambda a: a.T
-    axes = [axis - rng.choice([0, array.ndim]) for axis in rng.sample(range(array.ndim), array.ndim)]
+    axes = [
+        axis - rng.choice([0, array.ndim]) for axis in rng.sample(range(array.ndim), array.ndim)
+    ]
     if rng.random() < 0.1:
         axes[0] = rng.randint(-6, 6)
     return [kind, len(axes), *axes], lambda a: a.transpose(axes)

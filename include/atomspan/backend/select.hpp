@@ -87,3 +87,16 @@ namespace target = host_backend;
 #else
 #define ATOMSPAN_HIDE(bits) asm("" : "+r"(bits))
 #endif
+
+// Before clang 22, a deduction guide without this is of no use in a HIP kernel.
+#if defined(__HIP__) && __clang_major__ < 22
+#define ATOMSPAN_GUIDE ATOMSPAN_HOST_DEVICE
+#else
+#define ATOMSPAN_GUIDE
+#endif
+
+#if defined(__CUDACC_RTC__)
+#define ATOMSPAN_MEMCPY memcpy
+#else
+#define ATOMSPAN_MEMCPY __builtin_memcpy
+#endif

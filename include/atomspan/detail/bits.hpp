@@ -9,13 +9,13 @@ namespace atomspan::detail {
 template <class To>
 ATOMSPAN_FUNCTION To read_bytes(const void* from) {
   To to;
-  __builtin_memcpy(static_cast<void*>(&to), from, sizeof(To));
+  ATOMSPAN_MEMCPY(static_cast<void*>(&to), from, sizeof(To));
   return to;
 }
 
 template <class From>
 ATOMSPAN_FUNCTION void write_bytes(void* to, const From& from) {
-  __builtin_memcpy(to, &from, sizeof(From));
+  ATOMSPAN_MEMCPY(to, &from, sizeof(From));
 }
 
 template <class To, class From>
@@ -48,7 +48,8 @@ struct __attribute__((may_alias)) any_object {
 
 template <class Number>
 ATOMSPAN_FUNCTION Number read_own(const Number* cell) {
-  return detail::bit_cast<Number>(word_t<Number>{reinterpret_cast<const any_object<word_t<Number>>*>(cell)->bits});
+  return detail::bit_cast<Number>(
+      word_t<Number>{reinterpret_cast<const any_object<word_t<Number>>*>(cell)->bits});
 }
 
 template <class Number>

@@ -7,7 +7,9 @@ namespace atomspan::detail {
 
 /// Combining tries an operation on values that may never be stored. A user's function is spared.
 template <class Op>
-concept combinable = !requires { typename Op::user_function; };
+concept combinable = !requires {
+  typename Op::user_function;
+};
 
 /// Replaces *word by change(*word), and returns what it replaced. `Eased` lets the back end
 /// combine and delay the retries of relaxed updates, at some cost in code size.
@@ -31,9 +33,10 @@ ATOMSPAN_FUNCTION Word cas_loop(Word* word, steps how, const Change& change) {
 
 template <thread_scope Scope, bool Eased, class Op, class Number>
 ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, Number operand, steps how) {
-  return detail::bit_cast<Number>(cas_loop<Scope, Eased>(word_at(cell), how, [&](word_t<Number> stored) {
-    return to_word(op(detail::bit_cast<Number>(stored), operand));
-  }));
+  return detail::bit_cast<Number>(
+      cas_loop<Scope, Eased>(word_at(cell), how, [&](word_t<Number> stored) {
+        return to_word(op(detail::bit_cast<Number>(stored), operand));
+      }));
 }
 
 }  // namespace atomspan::detail

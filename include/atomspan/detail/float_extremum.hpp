@@ -12,7 +12,8 @@ template <class Op, class Float>
 concept orders_as_integer = one_of<Op, fmin_op, fmax_op> && one_of<Float, float, double>;
 
 template <thread_scope Scope, assume Assume, class Index, class Op, class Float>
-ATOMSPAN_FUNCTION bool try_as_integer(Op op, Float* cell, Float operand, memory_order order, Float& previous) {
+ATOMSPAN_FUNCTION bool try_as_integer(Op op, Float* cell, Float operand, memory_order order,
+                                      Float& previous) {
   Index bits = 0;
   const bool done = try_native<Scope, Assume, result::wanted>(
       op, reinterpret_cast<Index*>(cell), detail::bit_cast<Index>(operand), order, bits);
@@ -22,7 +23,8 @@ ATOMSPAN_FUNCTION bool try_as_integer(Op op, Float* cell, Float operand, memory_
 
 /// False if nothing was changed and the loop must do it.
 template <thread_scope Scope, assume Assume, class Op, class Float>
-ATOMSPAN_FUNCTION bool try_float_extremum(Op op, Float* cell, Float operand, steps how, Float& previous) {
+ATOMSPAN_FUNCTION bool try_float_extremum(Op op, Float* cell, Float operand, steps how,
+                                          Float& previous) {
   if (is_nan(operand)) return false;
   if (!how.must_write) {
     // Most candidates lose, and a load is far cheaper than an update.
@@ -31,11 +33,10 @@ ATOMSPAN_FUNCTION bool try_float_extremum(Op op, Float* cell, Float operand, ste
   }
   using same = lib::conditional_t<Op::greatest, maximum_op, minimum_op>;
   using reversed = lib::conditional_t<Op::greatest, minimum_op, maximum_op>;
-  const bool done =
-      is_negative(operand)
-          ? try_as_integer<Scope, Assume, word_t<Float>>(reversed{}, cell, operand, how.order, previous)
-          : try_as_integer<Scope, Assume, signed_word_t<Float>>(same{}, cell, operand, how.order,
-                                                            previous);
+  const bool done = is_negative(operand) ? try_as_integer<Scope, Assume, word_t<Float>>(
+                                               reversed{}, cell, operand, how.order, previous)
+                                         : try_as_integer<Scope, Assume, signed_word_t<Float>>(
+                                               same{}, cell, operand, how.order, previous);
   // A stored NaN on the losing side was rightly replaced. One on the winning side is still there.
   return done && !(is_nan(previous) && is_negative(previous) != Op::greatest);
 }

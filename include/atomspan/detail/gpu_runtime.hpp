@@ -55,8 +55,8 @@ class gpu_runtime {
   ~gpu_runtime() = default;
 };
 
-/// Its address is null in a program with no GPU code. Being chosen by the linker, it is ready before any static
-/// initialiser runs.
+/// Its address is null in a program with no GPU code. Being chosen by the linker, it is ready
+/// before any static initialiser runs.
 [[gnu::weak]] const gpu_runtime& linked_runtime();
 
 }  // namespace detail

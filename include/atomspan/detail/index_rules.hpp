@@ -23,7 +23,8 @@ inline constexpr index_t largest_index = 0x7fffffffffffffff;
 inline constexpr index_t smallest_index = -largest_index - 1;
 
 template <class Index>
-concept fits_index = integer<Index> && (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
+concept fits_index = integer<Index> &&
+    (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
 
 /// An index too wide for index_t whose value is meant.
 template <integer Index>
@@ -36,13 +37,21 @@ inline constexpr bool is_meant_index = false;
 template <class Index>
 inline constexpr bool is_meant_index<meant_index<Index>> = true;
 
+/// HIP 5's `threadIdx.x` and its kin are empty objects that convert to an integer.
 template <class Index>
-concept index_like = integer<Index> || is_meant_index<Index>;
+concept integer_proxy = lib::is_empty_v<Index> && requires(const Index& index) {
+  requires integer<decltype(+index)>;
+};
+
+template <class Index>
+concept index_like = integer<Index> || is_meant_index<Index> || integer_proxy<Index>;
 
 template <index_like Index>
 ATOMSPAN_FUNCTION constexpr auto value_of(Index index) {
   if constexpr (integer<Index>) {
     return index;
+  } else if constexpr (integer_proxy<Index>) {
+    return +index;
   } else {
     return index.value;
   }
@@ -74,6 +83,26 @@ ATOMSPAN_FUNCTION constexpr bool within(Index index, index_t extent) {
   return static_cast<wide>(index) < static_cast<wide>(extent);
 }
 
+/// index % extent, for an index whose magnitude exceeds the extent.
+template <integer Index>
+ATOMSPAN_FUNCTION constexpr index_t remainder_of(Index index, index_t extent) {
+  if constexpr (sizeof(Index) <= 8) {
+    // The extent fits the index's width, then, and a narrow division is much the faster.
+    return static_cast<index_t>(+index % static_cast<decltype(+index)>(extent));
+  } else {
+    // Bit by bit, since AMD's older compilers cannot divide 128-bit integers.
+    const auto bits = static_cast<word_t<Index>>(index);
+    const auto magnitude = below_zero(index) ? 0 - bits : bits;
+    const auto divisor = static_cast<lib::uint64_t>(extent);
+    lib::uint64_t rest = 0;
+    for (int bit = 127; bit >= 0; --bit) {
+      rest = 2 * rest + static_cast<lib::uint64_t>(magnitude >> bit & 1U);
+      if (rest >= divisor) rest -= divisor;
+    }
+    return below_zero(index) ? -static_cast<index_t>(rest) : static_cast<index_t>(rest);
+  }
+}
+
 /// index mod extent, for a positive extent. It divides only beyond one period from the range.
 template <integer Index>
 ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
@@ -83,13 +112,11 @@ ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
   } else if (near >= extent) {
     near -= extent;
   }
-  if (within(near, extent) && (fits_index<Index> || within(index, largest_index))) [[likely]] {
+  if (within(near, extent) && (fits_index<Index> || static_cast<Index>(saturated(index)) == index))
+      [[likely]] {
     return near;
   }
-  // An index of 32 bits gets here only if the extent is no wider.
-  using narrow = lib::conditional_t<(sizeof(Index) <= 4 && signed_integer<Index>), int, index_t>;
-  using wide = lib::conditional_t<fits_index<Index>, narrow, Index>;
-  const auto rest = static_cast<index_t>(static_cast<wide>(index) % static_cast<wide>(extent));
+  const index_t rest = remainder_of(index, extent);
   return rest < 0 ? rest + extent : rest;
 }
 
@@ -100,7 +127,8 @@ struct axis_position {
 
 template <bounds Bounds, index_like Index>
 ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
-  static_assert((Bounds != bounds::periodic && Bounds != bounds::clamp) || !unsigned_integer<Index>,
+  static_assert((Bounds != bounds::periodic && Bounds != bounds::clamp) || is_meant_index<Index> ||
+                    signed_integer<decltype(value_of(given))>,
                 "atomspan: periodic and clamp take no unsigned index, since one below zero has "
                 "already wrapped; compute it signed, or write as_index(i) if the value is meant");
   const auto index = value_of(given);
@@ -136,12 +164,13 @@ ATOMSPAN_FUNCTION constexpr fault index_fault(Index given, int axis, index_t ext
 }  // namespace detail
 
 /// Says that an unsigned value, a hash say, is meant as it is, so `periodic` and `clamp` take it.
-template <detail::integer Index>
-ATOMSPAN_FUNCTION constexpr auto as_index(Index value) {
-  if constexpr (detail::fits_index<Index>) {
-    return static_cast<index_t>(value);
+template <detail::index_like Index>
+ATOMSPAN_FUNCTION constexpr auto as_index(Index given) {
+  using Value = decltype(detail::value_of(given));
+  if constexpr (detail::fits_index<Value>) {
+    return static_cast<index_t>(detail::value_of(given));
   } else {
-    return detail::meant_index<Index>{value};
+    return detail::meant_index<Value>{detail::value_of(given)};
   }
 }
 

@@ -12,11 +12,12 @@ concept stands_for_non_integer = floating<U> || requires(const U& wrapper) {
 };
 
 template <class U>
-concept plain_integer = integer<lib::remove_cv_t<U>> || lib::is_same_v<lib::remove_cv_t<U>, bool> || lib::is_enum_v<U>;
+concept plain_integer = integer<lib::remove_cv_t<U>> || lib::is_same_v < lib::remove_cv_t<U>,
+bool > || lib::is_enum_v<U>;
 
 template <class U, class T>
-concept integer_wrapper = lib::is_class_v<U> && lib::is_convertible_v<const U&, T> &&
-                          !stands_for_non_integer<U>;
+concept integer_wrapper =
+    lib::is_class_v<U> && lib::is_convertible_v<const U&, T> && !stands_for_non_integer<U>;
 
 /// A parameter of type T that refuses floating values and pointers. The conversion to T happens
 /// in the caller, so its warnings point there.
@@ -29,8 +30,8 @@ struct integer_operand {
   ATOMSPAN_FUNCTION constexpr integer_operand(const U& operand) : value(static_cast<T>(operand)) {}
 
   template <class U>
-    requires(!plain_integer<U> && !integer_wrapper<U, T>)
-  integer_operand(const U&) = delete;  // an integer takes no floating value or pointer: cast it
+  requires(!plain_integer<U> && !integer_wrapper<U, T>) integer_operand(const U&)
+  = delete;  // an integer takes no floating value or pointer: cast it
 
   ATOMSPAN_FUNCTION constexpr operator T() const { return value; }
 
@@ -38,7 +39,6 @@ struct integer_operand {
 };
 
 template <class T>
-using operand_t =
-    lib::conditional_t<integer<T> || lib::is_same_v<T, bool>, integer_operand<T>, T>;
+using operand_t = lib::conditional_t<integer<T> || lib::is_same_v<T, bool>, integer_operand<T>, T>;
 
 }  // namespace atomspan::detail

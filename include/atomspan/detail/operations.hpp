@@ -8,8 +8,8 @@
 namespace atomspan {
 namespace detail {
 
-/// The type that Float is computed in. A float holds twice a 16-bit format's digits and two more, so
-/// rounding twice gives the same sum or product as rounding once.
+/// The type that Float is computed in. A float holds twice a 16-bit format's digits and two more,
+/// so rounding twice gives the same sum or product as rounding once.
 template <float_format Float>
 ATOMSPAN_FUNCTION auto widen(Float value) {
   if constexpr (lib::is_same_v<Float, binary16>) {

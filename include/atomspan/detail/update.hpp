@@ -9,10 +9,11 @@ namespace atomspan::detail {
 
 /// Whether `update` needs no loop in global memory, rare operands aside.
 template <thread_scope Scope, assume Assume, class Op, class Number>
-inline constexpr bool is_loop_free =
-    has_native<Scope, Assume, Op, Number> ||
-    (subword<Number> && bitwise<Op> && integer<Number> && has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
-    (orders_as_integer<Op, Number> && has_native<Scope, Assume, maximum_op, word_t<Number>>);
+inline constexpr bool is_loop_free = has_native<Scope, Assume, Op, Number> ||
+                                     (subword<Number> && bitwise<Op> && integer<Number> &&
+                                      has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
+                                     (orders_as_integer<Op, Number> &&
+                                      has_native<Scope, Assume, maximum_op, word_t<Number>>);
 
 template <thread_scope Scope, assume Assume, class Op, class Float, int Lanes>
 inline constexpr bool is_loop_free<Scope, Assume, Op, pack<Float, Lanes>> =
@@ -37,7 +38,7 @@ ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, step
 /// `inside_fences` says that the caller has ordered this relaxed update, so it must write.
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
 ATOMSPAN_FUNCTION Number update(const Op& op, Number* cell, Number operand, memory_order order,
-                           bool inside_fences = false) {
+                                bool inside_fences = false) {
   Number previous{};
   if (target::is_private(cell)) {
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
@@ -64,8 +65,8 @@ ATOMSPAN_FUNCTION void add_lanes(pack<Float, Lanes>* cell, pack<Float, Lanes> op
   const memory_order step = target::begin_steps<Scope>(order);
   ATOMSPAN_UNROLL
   for (int i = 0; i < Lanes; ++i) {
-    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<Float*>(cell) + i, operand.lane[i],
-                                          step, order != memory_order::relaxed);
+    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<Float*>(cell) + i,
+                                          operand.lane[i], step, order != memory_order::relaxed);
   }
 }
 

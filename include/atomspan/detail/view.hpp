@@ -49,7 +49,7 @@ concept same_elements = lib::is_convertible_v<From (*)[], To (*)[]>;
 
 template <class Pointer, class T>
 concept points_to = lib::is_same_v<Pointer, decltype(nullptr)> ||
-                    (lib::is_pointer_v<Pointer> && same_elements<lib::remove_pointer_t<Pointer>, T>);
+    (lib::is_pointer_v<Pointer>&& same_elements<lib::remove_pointer_t<Pointer>, T>);
 
 /// Marks a pointer and layout that were derived from checked ones.
 struct trusted {};
@@ -64,7 +64,8 @@ class view : private Faults {
   static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
 
   template <class Culprit>
-  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at, index_t offset, bool valid,
+  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at,
+                                                     index_t offset, bool valid,
                                                      const Culprit& culprit) const {
     if constexpr (Faults::survivable) {
       T* const address = valid ? data_ + offset : nullptr;
@@ -81,28 +82,28 @@ class view : private Faults {
 
   constexpr view() = default;
 
-  template <points_to<T> Pointer, integer... Extents>
-    requires(dense && sizeof...(Extents) == rank)
-  ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
+  template <points_to<T> Pointer, index_like... Extents>
+  requires(dense && sizeof...(Extents) == rank)
+      ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
       : data_(data), layout_{per_axis<rank>{extents...}} {
     check();
   }
 
   template <points_to<T> Pointer>
-    requires(!dense)
-  ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
+  requires(!dense)
+      ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
       : data_(data), layout_(extents, strides) {
     check();
   }
 
   template <class Array>
-    requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
-  ATOMSPAN_FUNCTION constexpr view(Array& array)
+  requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
+      ATOMSPAN_FUNCTION constexpr view(Array& array)
       : data_(c_array<Array>::first(array)), layout_(row_major<rank>{c_array<Array>::extents()}) {}
 
   template <same_elements<T> U, class OtherLayout>
-    requires lib::is_convertible_v<OtherLayout, Layout>
-  ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, Bounds, Elements, Faults>& other)
+  requires lib::is_convertible_v<OtherLayout, Layout> ATOMSPAN_FUNCTION constexpr view(
+      const view<U, OtherLayout, Bounds, Elements, Faults>& other)
       : view(trusted{}, other.data_, other.layout_, other.faults()) {}
 
   ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, T* data, Layout layout, Faults faults)
@@ -122,8 +123,8 @@ class view : private Faults {
   }
 
   template <index_like... Index>
-    requires(sizeof...(Index) == rank)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(Index... indices) const {
+  requires(sizeof...(Index) == rank) ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(
+      Index... indices) const {
     return lookup<Bounds>(indices...);
   }
   template <index_array<rank> Array>
@@ -131,8 +132,7 @@ class view : private Faults {
     return spread<rank>(indices, *this);
   }
   template <index_like Index>
-    requires(rank == 1)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
+  requires(rank == 1) ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
     return lookup<Bounds>(index);
   }
   template <index_array<rank> Array>
@@ -142,8 +142,8 @@ class view : private Faults {
 
   /// 0 <= i < n on every axis, under every policy.
   template <index_like... Index>
-    requires(sizeof...(Index) == rank)
-  ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
+  requires(sizeof...(Index) == rank)
+      ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
     int axis = 0;
     return (within(value_of(indices), layout_.extents[axis++]) && ...);
   }
@@ -157,8 +157,8 @@ class view : private Faults {
 
   /// A range keeps its axis and an integer drops it; dropping them all gives the element.
   template <slice_part... Parts>
-    requires(sizeof...(Parts) <= rank)
-  ATOMSPAN_FUNCTION constexpr decltype(auto) slice(Parts... parts) const {
+  requires(sizeof...(Parts) <= rank) ATOMSPAN_FUNCTION constexpr decltype(auto)
+      slice(Parts... parts) const {
     constexpr int kept = (rank - ... - int{index_like<Parts>});
     if constexpr (kept == 0) {
       return lookup<bounds::wraparound>(parts...);
@@ -170,9 +170,9 @@ class view : private Faults {
   }
 
   /// The same elements in row-major order, in a new shape. One extent may be -1.
-  template <integer... Extents>
-    requires(sizeof...(Extents) >= 1)
-  ATOMSPAN_FUNCTION constexpr auto reshape(Extents... extents) const {
+  template <index_like... Extents>
+  requires(sizeof...(Extents) >= 1)
+      ATOMSPAN_FUNCTION constexpr auto reshape(Extents... extents) const {
     constexpr int made = sizeof...(Extents);
     row_major<made> shape{per_axis<made>{extents...}};
     lib::conditional_t<dense, row_major<made>, strided<made>> layout;
@@ -185,8 +185,8 @@ class view : private Faults {
 
   /// The axes in the given order, or else reversed.
   template <integer... Axes>
-    requires(sizeof...(Axes) == 0 || sizeof...(Axes) == rank)
-  ATOMSPAN_FUNCTION constexpr auto transpose(Axes... axes) const {
+  requires(sizeof...(Axes) == 0 || sizeof...(Axes) == rank)
+      ATOMSPAN_FUNCTION constexpr auto transpose(Axes... axes) const {
     per_axis<rank> from{axes...};
     if constexpr (sizeof...(Axes) == 0) {
       for (int axis = 0; axis < rank; ++axis) from[axis] = rank - 1 - axis;
@@ -231,7 +231,7 @@ class view : private Faults {
     int axis = 0;
     ((inside &= within(value_of(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
-            at = {static_cast<index_t>(value_of(indices))...};
+      at = {static_cast<index_t>(value_of(indices))...};
       offset = layout_.offset(at);
     } else {
       axis = 0;

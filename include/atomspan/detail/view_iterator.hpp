@@ -59,17 +59,35 @@ class view_iterator {
   }
   ATOMSPAN_FUNCTION constexpr view_iterator operator--(int) { return --*this + 1; }
 
-  ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(view_iterator it, index_t n) { return it += n; }
-  ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(index_t n, view_iterator it) { return it += n; }
-  ATOMSPAN_FUNCTION friend constexpr view_iterator operator-(view_iterator it, index_t n) { return it -= n; }
-  ATOMSPAN_FUNCTION constexpr index_t operator-(const view_iterator& other) const { return count_ - other.count_; }
+  ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(view_iterator it, index_t n) {
+    return it += n;
+  }
+  ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(index_t n, view_iterator it) {
+    return it += n;
+  }
+  ATOMSPAN_FUNCTION friend constexpr view_iterator operator-(view_iterator it, index_t n) {
+    return it -= n;
+  }
+  ATOMSPAN_FUNCTION constexpr index_t operator-(const view_iterator& other) const {
+    return count_ - other.count_;
+  }
 
   // Spelled out because operator<=> needs a standard header, which device compilers lack.
-  ATOMSPAN_FUNCTION constexpr bool operator==(const view_iterator& other) const { return count_ == other.count_; }
-  ATOMSPAN_FUNCTION constexpr bool operator<(const view_iterator& other) const { return count_ < other.count_; }
-  ATOMSPAN_FUNCTION constexpr bool operator>(const view_iterator& other) const { return other < *this; }
-  ATOMSPAN_FUNCTION constexpr bool operator<=(const view_iterator& other) const { return !(other < *this); }
-  ATOMSPAN_FUNCTION constexpr bool operator>=(const view_iterator& other) const { return !(*this < other); }
+  ATOMSPAN_FUNCTION constexpr bool operator==(const view_iterator& other) const {
+    return count_ == other.count_;
+  }
+  ATOMSPAN_FUNCTION constexpr bool operator<(const view_iterator& other) const {
+    return count_ < other.count_;
+  }
+  ATOMSPAN_FUNCTION constexpr bool operator>(const view_iterator& other) const {
+    return other < *this;
+  }
+  ATOMSPAN_FUNCTION constexpr bool operator<=(const view_iterator& other) const {
+    return !(other < *this);
+  }
+  ATOMSPAN_FUNCTION constexpr bool operator>=(const view_iterator& other) const {
+    return !(*this < other);
+  }
 
  private:
   View view_;

@@ -19,7 +19,9 @@ using lane_mask = unsigned;
 
 ATOMSPAN_DEVICE unsigned warp_lanes() { return 32; }
 ATOMSPAN_DEVICE lane_mask lanes_where(bool condition) { return __ballot_sync(~0U, condition); }
-ATOMSPAN_DEVICE unsigned from_lane(unsigned value, int lane) { return __shfl_sync(~0U, value, lane); }
+ATOMSPAN_DEVICE unsigned from_lane(unsigned value, int lane) {
+  return __shfl_sync(~0U, value, lane);
+}
 ATOMSPAN_DEVICE unsigned from_lane_below(unsigned value, unsigned distance) {
   return __shfl_up_sync(~0U, value, distance);
 }

@@ -18,8 +18,8 @@ ATOMSPAN_DEVICE grid_position position() {
   return {{blockIdx.x, blockIdx.y, blockIdx.z}, {threadIdx.x, threadIdx.y, threadIdx.z}};
 }
 
-inline __device__ __noinline__ void print_and_trap(fault_kind kind, int axis,
-                                                                long long value, long long size) {
+inline __device__ __noinline__ void print_and_trap(fault_kind kind, int axis, long long value,
+                                                   long long size) {
   enum : unsigned { silent, printing, printed };
   static unsigned state = silent;
   if (atomicCAS(&state, silent, printing) == silent) {

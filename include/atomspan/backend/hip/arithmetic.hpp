@@ -27,7 +27,8 @@ ATOMSPAN_DEVICE float unflushed_float(double value) {
 template <class Float>
 ATOMSPAN_DEVICE Float exact_sum(Float a, Float b) {
   if constexpr (lib::is_same_v<Float, float>) {
-    if (flushes_floats()) return unflushed_float(exact_sum(unflushed_double(a), unflushed_double(b)));
+    if (flushes_floats())
+      return unflushed_float(exact_sum(unflushed_double(a), unflushed_double(b)));
   }
   return opaque(opaque(a) + opaque(b));
 }
@@ -35,7 +36,8 @@ ATOMSPAN_DEVICE Float exact_sum(Float a, Float b) {
 template <class Float>
 ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
   if constexpr (lib::is_same_v<Float, float>) {
-    if (flushes_floats()) return unflushed_float(exact_product(unflushed_double(a), unflushed_double(b)));
+    if (flushes_floats())
+      return unflushed_float(exact_product(unflushed_double(a), unflushed_double(b)));
   }
   return opaque(opaque(a) * opaque(b));
 }

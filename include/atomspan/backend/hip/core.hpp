@@ -12,8 +12,8 @@ inline constexpr lib::size_t widest_update = 8;
 #if defined(__HIP__)
 __attribute__((device))
 #endif
-__attribute__((error("atomspan: 16-byte atomics need sm_90 or the host; AMD GPUs have none")))
-void refuse_16_bytes();
+__attribute__((error("atomspan: 16-byte atomics need sm_90 or the host; AMD GPUs have none"))) void
+refuse_16_bytes();
 
 template <thread_scope Scope>
 ATOMSPAN_DEVICE memory_order begin_steps(memory_order order) {

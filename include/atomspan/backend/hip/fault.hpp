@@ -25,7 +25,8 @@ __attribute__((device, noinline)) inline void print_once(fault what) {
   constexpr auto device = thread_scope::device;
   // Printing and waiting share one loop body, so no lane waits on another of its wavefront.
   do {
-    if (compare_exchange<device, unsigned>(&state, silent, printing, memory_order::relaxed) == silent) {
+    if (compare_exchange<device, unsigned>(&state, silent, printing, memory_order::relaxed) ==
+        silent) {
       const grid_position at = position();
       printf(fault_format(what.kind), what.value, what.axis, what.size);
       printf(ATOMSPAN_GRID_FORMAT "\n", at.block[0], at.block[1], at.block[2], at.thread[0],

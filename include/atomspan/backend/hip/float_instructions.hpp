@@ -89,12 +89,29 @@ ATOMSPAN_INTRINSIC(shared_max, double, "fmax.f64");
 // clang-format on
 #endif
 
+#if defined(__GFX12__)
+#define ATOMSPAN_AWAIT_SHARED "s_wait_dscnt 0x0"
+#else
+#define ATOMSPAN_AWAIT_SHARED "s_waitcnt lgkmcnt(0)"
+#endif
+
 template <thread_scope Scope, class Op, class Machine>
 ATOMSPAN_DEVICE Machine shared_float(shared_t<Machine>* cell, Machine value) {
-  if constexpr (one_of<Machine, half_vector>) {
-    return __builtin_amdgcn_ds_atomic_fadd_v2f16(cell, value);
-  } else if constexpr (one_of<Machine, brain_vector>) {
-    return __builtin_amdgcn_ds_atomic_fadd_v2bf16(cell, value);
+  if constexpr (one_of<Machine, half_vector, brain_vector>) {
+    // The builtins for these are seq_cst.
+    Machine previous;
+    if constexpr (one_of<Machine, half_vector>) {
+      asm volatile("ds_pk_add_rtn_f16 %0, %1, %2\n\t" ATOMSPAN_AWAIT_SHARED
+                   : "=v"(previous)
+                   : "v"(cell), "v"(value)
+                   : "memory");
+    } else {
+      asm volatile("ds_pk_add_rtn_bf16 %0, %1, %2\n\t" ATOMSPAN_AWAIT_SHARED
+                   : "=v"(previous)
+                   : "v"(cell), "v"(value)
+                   : "memory");
+    }
+    return previous;
 #if __clang_major__ < 19
   } else if constexpr (one_of<Op, fmin_op>) {
     return shared_min(cell, value, 0, 0, false);
@@ -111,9 +128,11 @@ ATOMSPAN_DEVICE Number float_instruction(Number* cell, Number operand) {
   using Machine = machine_t<Number>;
   const auto value = detail::bit_cast<Machine>(operand);
   if constexpr (Shared) {
-    return detail::bit_cast<Number>(shared_float<Scope, Op, Machine>((shared_t<Machine>*)cell, value));
+    return detail::bit_cast<Number>(
+        shared_float<Scope, Op, Machine>((shared_t<Machine>*)cell, value));
   } else {
-    return detail::bit_cast<Number>(global_float<Scope, Op, Machine>((global_t<Machine>*)cell, value));
+    return detail::bit_cast<Number>(
+        global_float<Scope, Op, Machine>((global_t<Machine>*)cell, value));
   }
 }
 

@@ -6,7 +6,8 @@
 
 // Without these promises, a newer clang may turn the instruction into a loop of its own.
 #if __has_extension(clang_atomic_attributes) || __clang_major__ >= 21
-#define ATOMSPAN_AS_WRITTEN [[clang::atomic(no_remote_memory, no_fine_grained_memory, ignore_denormal_mode)]]
+#define ATOMSPAN_AS_WRITTEN \
+  [[clang::atomic(no_remote_memory, no_fine_grained_memory, ignore_denormal_mode)]]
 #else
 #define ATOMSPAN_AS_WRITTEN
 #endif
@@ -17,10 +18,14 @@ namespace atomspan::detail::hip_backend {
 // The scope must be a literal here. The instruction is the same at every scope up to the device's.
 template <class Op, class Cell, class Number>
 ATOMSPAN_DEVICE Number counting_instruction(Cell* cell, Number limit) {
-  using U = lib::conditional_t<sizeof(Number) == 4, __UINT32_TYPE__, __UINT64_TYPE__>;
-  U* const word = (U*)cell;
   constexpr bool up = one_of<Op, increment_op>;
   ATOMSPAN_AS_WRITTEN {
+#if __has_builtin(__scoped_atomic_fetch_uinc)  // the older builtins ignore the promises
+    return up ? __scoped_atomic_fetch_uinc(cell, limit, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+              : __scoped_atomic_fetch_udec(cell, limit, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+#else
+    auto* const word =
+        (lib::conditional_t<sizeof(Number) == 4, __UINT32_TYPE__, __UINT64_TYPE__>*)cell;
     if constexpr (sizeof(Number) == 4) {
       return up ? __builtin_amdgcn_atomic_inc32(word, limit, __ATOMIC_RELAXED, "agent")
                 : __builtin_amdgcn_atomic_dec32(word, limit, __ATOMIC_RELAXED, "agent");
@@ -28,6 +33,7 @@ ATOMSPAN_DEVICE Number counting_instruction(Cell* cell, Number limit) {
       return up ? __builtin_amdgcn_atomic_inc64(word, limit, __ATOMIC_RELAXED, "agent")
                 : __builtin_amdgcn_atomic_dec64(word, limit, __ATOMIC_RELAXED, "agent");
     }
+#endif
   }
 }
 #else
@@ -41,6 +47,12 @@ ATOMSPAN_DEVICE Number builtin_instruction(Cell* cell, Number value) {
   constexpr int scope = builtin_scope<Scope>;
   ATOMSPAN_AS_WRITTEN {
     if constexpr (one_of<Op, add_op>) {
+      if constexpr (integer<Number>) {
+        // clang makes a subtraction of a negated operand, and an `or` of zero. PCIe carries
+        // neither.
+        if (!__builtin_constant_p(value) || static_cast<signed_word_t<Number>>(value) <= 0)
+          ATOMSPAN_HIDE(value);
+      }
       return __hip_atomic_fetch_add(cell, value, __ATOMIC_RELAXED, scope);
     } else if constexpr (one_of<Op, exchange_op>) {
       return __hip_atomic_exchange(cell, value, __ATOMIC_RELAXED, scope);

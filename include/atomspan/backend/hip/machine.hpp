@@ -24,7 +24,7 @@ ATOMSPAN_DEVICE bool is_private(const void* address) {
 }
 
 // clang 15 takes only literals here.
-#define ATOMSPAN_HIP_FENCE(scope)                                                    \
+#define ATOMSPAN_HIP_FENCE(scope)                                                      \
   if (order == memory_order::acquire) __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, scope); \
   if (order == memory_order::release) __builtin_amdgcn_fence(__ATOMIC_RELEASE, scope); \
   if (order == memory_order::acq_rel) __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, scope); \
@@ -82,9 +82,9 @@ ATOMSPAN_DEVICE grid_position position() { return {}; }
 #endif
 
 template <thread_scope Scope>
-inline constexpr int builtin_scope = Scope == thread_scope::thread ? 1
-                                     : Scope == thread_scope::warp ? 2
-                                     : Scope == thread_scope::block ? 3
+inline constexpr int builtin_scope = Scope == thread_scope::thread   ? 1
+                                     : Scope == thread_scope::warp   ? 2
+                                     : Scope == thread_scope::block  ? 3
                                      : Scope <= thread_scope::device ? 4
                                                                      : 5;
 

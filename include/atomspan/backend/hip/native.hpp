@@ -13,9 +13,10 @@ concept crosses_pcie = integer<Number> && one_of<Op, add_op, exchange_op>;
 
 template <thread_scope Scope, assume Assume, class Op, class Number, result Result = result::wanted>
 inline constexpr bool has_instruction =
-    (word_instruction<Op, Number> || global_float_instruction<Op, Number, Result>) &&
-    (crosses_pcie<Op, Number> || assumes<Assume, assume::device_memory> ||
-     (never_drops && Scope < thread_scope::system));
+    (word_instruction<Op, Number> ||
+     global_float_instruction<Op, Number, Result>)&&(crosses_pcie<Op, Number> ||
+                                                     assumes<Assume, assume::device_memory> ||
+                                                     (never_drops && Scope < thread_scope::system));
 
 template <class Op, class Number>
 inline constexpr bool has_shared_instruction =
@@ -33,7 +34,8 @@ ATOMSPAN_DEVICE bool suits(Number operand) {
   } else if constexpr (one_of<Number, float> && one_of<Op, add_op>) {
     return (Shared && !flushes_floats()) || survives_flushing(operand);
   } else {
-    return !(one_of<Number, float> || (Shared && one_of<Number, pack<brain16, 2>>)) || !flushes_floats();
+    return !(one_of<Number, float> || (Shared && one_of<Number, pack<brain16, 2>>)) ||
+           !flushes_floats();
   }
 }
 
@@ -49,7 +51,8 @@ ATOMSPAN_DEVICE bool took_effect(Number previous) {
 }
 
 template <thread_scope Scope, assume Assume, result Result, class Op, bool Shared, class Number>
-ATOMSPAN_DEVICE bool try_in_space(Number* cell, Number operand, memory_order order, Number& previous) {
+ATOMSPAN_DEVICE bool try_in_space(Number* cell, Number operand, memory_order order,
+                                  Number& previous) {
   if (!suits<Assume, Op, Shared>(operand)) return false;
   // What cannot cross PCIe gets here at system scope only in shared or ordinary device memory,
   // which is coherent no further than the device. Saying so keeps clang from making a loop of it.
@@ -69,8 +72,8 @@ ATOMSPAN_DEVICE bool try_in_space(Number* cell, Number operand, memory_order ord
 }
 
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
-ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number operand, memory_order order,
-                                     Number& previous) {
+ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number operand,
+                                     memory_order order, Number& previous) {
   if (is_shared(cell)) {
     if constexpr (has_shared_instruction<Op, Number>) {
       return try_in_space<Scope, Assume, Result, Op, true>(cell, operand, order, previous);

@@ -67,8 +67,12 @@ inline bool is_ordinary_device_memory(const void* pointer) {
   return facts.kind == memory_kind::device && !facts.special;
 }
 
-inline int multiprocessor_count() { return device_attribute(hipDeviceAttributeMultiprocessorCount); }
-inline int most_shared_bytes() { return device_attribute(hipDeviceAttributeMaxSharedMemoryPerBlock); }
+inline int multiprocessor_count() {
+  return device_attribute(hipDeviceAttributeMultiprocessorCount);
+}
+inline int most_shared_bytes() {
+  return device_attribute(hipDeviceAttributeMaxSharedMemoryPerBlock);
+}
 inline void allow_shared_bytes(const void* /*kernel*/, std::size_t /*bytes*/) {}
 
 }  // namespace atomspan::detail

@@ -16,6 +16,7 @@ template <class T> inline constexpr bool is_aggregate_v = __is_aggregate(T);
 template <class T> inline constexpr bool is_array_v = __is_array(T);
 template <class T> inline constexpr bool is_class_v = __is_class(T);
 template <class T> inline constexpr bool is_const_v = __is_const(T);
+template <class T> inline constexpr bool is_empty_v = __is_empty(T);
 template <class T> inline constexpr bool is_enum_v = __is_enum(T);
 template <class T> inline constexpr bool is_floating_point_v = __is_floating_point(T);
 template <class T> inline constexpr bool is_integral_v = __is_integral(T);

@@ -33,32 +33,43 @@ inline constexpr bool on = ((chip == Families) || ...);
 inline constexpr bool never_drops = on<family::cdna3, family::rdna4, family::cpu>;
 
 template <class Op, class Number>
-concept word_instruction =
-    integer<Number> && (sizeof(Number) == 4 || sizeof(Number) == 8) &&
-    (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op> ||
-     (unsigned_integer<Number> && one_of<Op, increment_op, decrement_op> && !on<family::cpu>));
+concept word_instruction = integer<Number> &&(sizeof(Number) == 4 || sizeof(Number) == 8) &&
+                           (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op> ||
+                            (unsigned_integer<Number> && one_of<Op, increment_op, decrement_op> &&
+                             !on<family::cpu>));
+
+// gfx908's adds give no result, and clang 15 crashes on gfx1100's that does. From clang 20,
+// nothing reaches gfx908's paired add.
+template <class Number, result Result>
+inline constexpr bool global_add_instruction = false;
+template <result Result>
+inline constexpr bool global_add_instruction<float, Result> =
+    on<family::cdna2, family::cdna3, family::rdna4> ||
+    (on<family::rdna3> && __clang_major__ > 15) ||
+    (on<family::cdna1, family::rdna3> && Result == result::unused);
+template <result Result>
+inline constexpr bool global_add_instruction<double, Result> = on<family::cdna2, family::cdna3>;
+template <result Result>
+inline constexpr bool global_add_instruction<pack<binary16, 2>, Result> =
+    on<family::cdna2, family::cdna3, family::rdna4> ||
+    (on<family::cdna1> && Result == result::unused && __clang_major__ < 20);
+template <result Result>
+inline constexpr bool global_add_instruction<pack<brain16, 2>, Result> =
+    on<family::cdna3, family::rdna4>;
 
 template <class Op, class Number, result Result>
-inline constexpr bool global_float_instruction = [] {
-  using enum family;
-  constexpr bool unanswered = on<cdna1> && Result == result::unused;
-  if (one_of<Op, fmin_op, fmax_op>) {
-    return (one_of<Number, float> && on<rdna2, rdna3, rdna4>) ||
-           (one_of<Number, double> && on<cdna2, cdna3, rdna2>);
-  }
-  // From clang 20, nothing reaches gfx908's paired add.
-  return one_of<Op, add_op> &&
-         ((one_of<Number, float> && (unanswered || on<cdna2, cdna3, rdna3, rdna4>)) ||
-          (one_of<Number, double> && on<cdna2, cdna3>) ||
-          (one_of<Number, pack<binary16, 2>> && ((unanswered && __clang_major__ < 20) || on<cdna2, cdna3, rdna4>)) ||
-          (one_of<Number, pack<brain16, 2>> && on<cdna3, rdna4>));
-}();
+inline constexpr bool global_float_instruction =
+    (one_of<Op, add_op> && global_add_instruction<Number, Result>) ||
+    (one_of<Op, fmin_op, fmax_op> &&
+     ((one_of<Number, float> && on<family::rdna2, family::rdna3, family::rdna4>) ||
+      (one_of<Number, double> && on<family::cdna2, family::cdna3, family::rdna2>)));
 
 template <class Op, class Number>
 inline constexpr bool shared_float_instruction =
     (one_of<Op, fmin_op, fmax_op> && one_of<Number, float, double> && !on<family::cpu>) ||
     (one_of<Op, add_op> &&
-     ((one_of<Number, float> && !on<family::cpu>) || (one_of<Number, double> && on<family::cdna2, family::cdna3>) ||
+     ((one_of<Number, float> && !on<family::cpu>) ||
+      (one_of<Number, double> && on<family::cdna2, family::cdna3>) ||
       (one_of<Number, pack<binary16, 2>, pack<brain16, 2>> && on<family::cdna3, family::rdna4>)));
 
 }  // namespace atomspan::detail::hip_backend

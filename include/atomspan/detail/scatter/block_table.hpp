@@ -31,7 +31,8 @@ ATOMSPAN_FUNCTION constexpr table_shape table_of_width(index_t keys, index_t wid
   if (keys <= room) return {static_cast<unsigned>(keys), static_cast<unsigned>(width)};
   table_shape cache{1, static_cast<unsigned>(width), 0};
   if (static_cast<index_t>(cache.bytes<Partial>()) > bytes) return {};
-  for (; 2 * static_cast<index_t>(cache.bytes<Partial>()) <= bytes; cache.slots *= 2) ++cache.cache_bits;
+  for (; 2 * static_cast<index_t>(cache.bytes<Partial>()) <= bytes; cache.slots *= 2)
+    ++cache.cache_bits;
   return cache;
 }
 
@@ -59,7 +60,8 @@ class block_table {
         // Each block has its own hash, so two hot keys do not collide in all of them.
         mixer_((target::block_number() * 0x85ebca6bU + 0x9e3779b9U) | 1U),
         copy_(target::block_thread() % shape.width) {
-    for_each_index(shape.slots * shape.width, [&](unsigned i) { partials_[i] = identity<Op, Partial>(); });
+    for_each_index(shape.slots * shape.width,
+                   [&](unsigned i) { partials_[i] = identity<Op, Partial>(); });
     free_slots();
   }
 
@@ -80,11 +82,14 @@ class block_table {
   }
 
   ATOMSPAN_FUNCTION void update(unsigned slot, unsigned column, Partial partial) const {
-    commit_number<thread_scope::block, assume::nothing, Op>(partials_ + (slot * shape_.width + column), partial);
+    commit_number<thread_scope::block, assume::nothing, Op>(
+        partials_ + (slot * shape_.width + column), partial);
   }
 
   /// Updates this thread's copy.
-  ATOMSPAN_FUNCTION void update(unsigned slot, Partial partial) const { update(slot, copy_, partial); }
+  ATOMSPAN_FUNCTION void update(unsigned slot, Partial partial) const {
+    update(slot, copy_, partial);
+  }
 
   /// False if the key has no slot.
   template <class Key>
@@ -131,7 +136,8 @@ class block_table {
   }
 
   ATOMSPAN_FUNCTION void free_slots() const {
-    if (shape_.is_cache()) for_each_index(shape_.slots, [&](unsigned slot) { tags_[slot] = unclaimed; });
+    if (shape_.is_cache())
+      for_each_index(shape_.slots, [&](unsigned slot) { tags_[slot] = unclaimed; });
     target::block_barrier();
   }
 

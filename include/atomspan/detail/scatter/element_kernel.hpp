@@ -18,8 +18,10 @@ class element_scatter {
       : job_(job), setting_(setting), table_(dynamic_shared_memory(), setting.table) {}
 
   ATOMSPAN_DEVICE void run() {
-    const bool fits_groups = job_.bins() <= index_t{1} << 31 && starts_group(job_.indices.data(), job_.indices.stride(0)) &&
-                             (job_.is_scalar() || starts_group(job_.values.data(), job_.values.stride(0)));
+    const bool fits_groups =
+        job_.bins() <= index_t{1} << 31 &&
+        starts_group(job_.indices.data(), job_.indices.stride(0)) &&
+        (job_.is_scalar() || starts_group(job_.values.data(), job_.values.stride(0)));
     const index_t tile = index_t{blockDim.x} * group_size;
     const index_t tiles = fits_groups ? job_.updates() / tile : 0;
     run_in_groups(tiles);
@@ -145,7 +147,8 @@ class element_scatter {
 };
 
 template <class Job>
-__global__ void __launch_bounds__(scatter_threads, 1) scatter_elements(Job job, kernel_setting setting) {
+__global__ void __launch_bounds__(scatter_threads, 1)
+    scatter_elements(Job job, kernel_setting setting) {
   element_scatter<Job>(job, setting).run();
 }
 

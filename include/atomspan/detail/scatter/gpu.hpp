@@ -28,12 +28,14 @@ struct on_gpu {
 namespace detail {
 
 template <class... Parameters>
-void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, std::size_t shared_bytes,
-            gpu_stream stream, std::type_identity_t<Parameters>... arguments) {
+void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+            std::size_t shared_bytes, gpu_stream stream,
+            std::type_identity_t<Parameters>... arguments) {
   void* pointers[] = {&arguments...};
   const auto* const entry = reinterpret_cast<const void*>(kernel);
   allow_shared_bytes(entry, shared_bytes);
-  ATOMSPAN_GPU_CALL(LaunchKernel, entry, dim3(blocks), dim3(threads), pointers, shared_bytes, stream);
+  ATOMSPAN_GPU_CALL(LaunchKernel, entry, dim3(blocks), dim3(threads), pointers, shared_bytes,
+                    stream);
 }
 
 /// For a kernel that strides over `total` items in groups.
@@ -41,7 +43,8 @@ template <class... Parameters>
 void launch_over(index_t total, void (*kernel)(Parameters...), gpu_stream stream,
                  std::type_identity_t<Parameters>... arguments) {
   constexpr unsigned threads = 256;
-  const index_t blocks = std::min<index_t>(total / (threads * group_size) + 1, 8 * index_t{multiprocessor_count()});
+  const index_t blocks =
+      std::min<index_t>(total / (threads * group_size) + 1, 8 * index_t{multiprocessor_count()});
   launch(kernel, static_cast<unsigned>(blocks), threads, 0, stream, arguments...);
 }
 
@@ -53,7 +56,8 @@ bool check_reachable(const Span& span, const char* name, bool needs_atomics) {
   const memory_report report = judge_memory(facts);
   if (needs_atomics ? !report.widest_scope : !facts.reachable) {
     raise<std::invalid_argument>(
-        (std::string("atomspan: scatter on the GPU cannot use its ") + name + ": " + report.reason).c_str());
+        (std::string("atomspan: scatter on the GPU cannot use its ") + name + ": " + report.reason)
+            .c_str());
   }
   return false;
 }
@@ -81,7 +85,8 @@ void enqueue_updates(const Job& job, gpu_stream stream, bool device_memory, logg
   const kernel_setting setting{plan.table, plan.rounds_per_flush, device_memory, faults};
   const std::size_t bytes = plan.table.bytes<typename Job::partial>();
   if constexpr (Job::has_rows) {
-    launch(scatter_rows<Job>, plan.blocks, plan.threads, bytes, stream, job, setting, row_bands(job.columns()));
+    launch(scatter_rows<Job>, plan.blocks, plan.threads, bytes, stream, job, setting,
+           row_bands(job.columns()));
   } else {
     launch(scatter_elements<Job>, plan.blocks, plan.threads, bytes, stream, job, setting);
   }
@@ -108,7 +113,8 @@ void run_scatter(const on_gpu& where, const Job& job) {
     const scratch<Partial> partials(size + group_size, where.stream);
     launch_over(size, clear_partials<Op, Partial>, where.stream, partials.data(), size);
     enqueue_updates(job.into(partials.data()), where.stream, true, faults);
-    launch_over(size, apply_partials<Op, typename Job::out_type, Partial>, where.stream, job.out, partials.data());
+    launch_over(size, apply_partials<Op, typename Job::out_type, Partial>, where.stream, job.out,
+                partials.data());
   } else {
     enqueue_updates(job, where.stream, device_memory, faults);
   }

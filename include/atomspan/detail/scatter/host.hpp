@@ -14,7 +14,9 @@ namespace atomspan::detail {
 /// first share's error wins. A share whose thread cannot start is run by the caller.
 template <class Work>
 void in_shares(index_t count, index_t parts, const Work& work) {
-  const auto edge = [&](index_t part) { return count / parts * part + std::min(part, count % parts); };
+  const auto edge = [&](index_t part) {
+    return count / parts * part + std::min(part, count % parts);
+  };
   std::vector<std::future<void>> others;
   for (index_t part = 1; part < parts; ++part) {
     others.push_back(std::async([&, part] { work(part, edge(part), edge(part + 1)); }));
@@ -63,7 +65,8 @@ void scatter_on_host(const Job& job) {
 
   // With few bins, each thread takes a share of the updates and has its own copy of the bins. With
   // many, it takes a share of the bins and reads all the indices.
-  const bool private_copies = threads > 1 && elements <= std::min(most_private_elements, work / threads);
+  const bool private_copies =
+      threads > 1 && elements <= std::min(most_private_elements, work / threads);
   if (!private_copies && !rounds_partials<typename Job::out_type>) {
     in_shares(job.bins(), threads, [&](index_t, index_t low, index_t high) {
       scatter_serially(job, 0, job.updates(), low, high);
@@ -75,13 +78,14 @@ void scatter_on_host(const Job& job) {
   const index_t spacing = elements + 16;  // keeps the copies off each other's cache lines
   std::vector<Partial> storage(static_cast<std::size_t>(copies * spacing), identity<Op, Partial>());
   Partial* const partials = storage.data();
-  in_shares(private_copies ? job.updates() : job.bins(), threads, [&](index_t part, index_t first, index_t last) {
-    if (private_copies) {
-      scatter_serially(job.into(partials + part * spacing), first, last, 0, job.bins());
-    } else {
-      scatter_serially(job.into(partials), 0, job.updates(), first, last);
-    }
-  });
+  in_shares(private_copies ? job.updates() : job.bins(), threads,
+            [&](index_t part, index_t first, index_t last) {
+              if (private_copies) {
+                scatter_serially(job.into(partials + part * spacing), first, last, 0, job.bins());
+              } else {
+                scatter_serially(job.into(partials), 0, job.updates(), first, last);
+              }
+            });
   const Partial* next = partials;
   for (auto& element : job.out) {
     Partial total = *next;

@@ -11,7 +11,8 @@ namespace atomspan::detail {
 
 /// Whether contention for one word of shared memory means retries. Extremes mostly just read.
 template <class Partial, class Op>
-inline constexpr bool updates_by_loop = !extremum<Op> && (!integer<Partial> || one_of<Op, multiply_op> || sizeof(Partial) > 8);
+inline constexpr bool updates_by_loop =
+    !extremum<Op> && (!integer<Partial> || one_of<Op, multiply_op> || sizeof(Partial) > 8);
 
 template <class Partial, class Op>
 class hot_keys {

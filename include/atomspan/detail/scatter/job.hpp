@@ -27,7 +27,9 @@ struct scatter_job {
   ATOMSPAN_FUNCTION index_t columns() const { return has_rows ? out.extent(1) : 1; }
   ATOMSPAN_FUNCTION bool is_scalar() const { return values.data() == nullptr; }
 
-  ATOMSPAN_FUNCTION axis_position bin_of(Index index) const { return resolve<Bounds>(as_index(index), bins()); }
+  ATOMSPAN_FUNCTION axis_position bin_of(Index index) const {
+    return resolve<Bounds>(as_index(index), bins());
+  }
   ATOMSPAN_FUNCTION fault fault_of(Index index) const { return index_fault(index, 0, bins()); }
 
   ATOMSPAN_FUNCTION partial value(index_t update, index_t column) const {
@@ -36,7 +38,8 @@ struct scatter_job {
 
   /// The same updates, gathered in a dense array of partials.
   scatter_job<partial, T, Index, Bounds, op, Rank> into(partial* partials) const {
-    return {device_span<partial, 2, bounds::unchecked>(partials, bins(), columns()), indices, values, scalar};
+    return {device_span<partial, 2, bounds::unchecked>(partials, bins(), columns()), indices,
+            values, scalar};
   }
 
   bare_span<Out, 2> out;
@@ -70,20 +73,24 @@ footprint footprint_of(const bare_span<T, Rank>& span) {
 
 template <class Job>
 void check_arguments(const Job& job, bool values_are_a_span) {
-  if (values_are_a_span && (job.values.extent(0) != job.updates() || job.values.extent(1) != job.columns())) {
+  if (values_are_a_span &&
+      (job.values.extent(0) != job.updates() || job.values.extent(1) != job.columns())) {
     char text[200];
-    std::snprintf(text, sizeof text,
-                  "atomspan: scatter needs %lld x %lld values, a row for each index, but has %lld x %lld",
-                  static_cast<long long>(job.updates()), static_cast<long long>(job.columns()),
-                  static_cast<long long>(job.values.extent(0)), static_cast<long long>(job.values.extent(1)));
+    std::snprintf(
+        text, sizeof text,
+        "atomspan: scatter needs %lld x %lld values, a row for each index, but has %lld x %lld",
+        static_cast<long long>(job.updates()), static_cast<long long>(job.columns()),
+        static_cast<long long>(job.values.extent(0)), static_cast<long long>(job.values.extent(1)));
     raise<shape_error>(text);
   }
   const footprint out = footprint_of(job.out);
   if (overlaps_itself(out)) {
-    raise<std::invalid_argument>("atomspan: scatter's output overlaps itself: its strides give two positions one element");
+    raise<std::invalid_argument>(
+        "atomspan: scatter's output overlaps itself: its strides give two positions one element");
   }
   if (may_overlap(out, footprint_of(job.indices))) {
-    raise<std::invalid_argument>("atomspan: scatter's output overlaps its indices; copy them first");
+    raise<std::invalid_argument>(
+        "atomspan: scatter's output overlaps its indices; copy them first");
   }
   if (may_overlap(out, footprint_of(job.values))) {
     raise<std::invalid_argument>("atomspan: scatter's output overlaps its values; copy them first");

@@ -52,10 +52,12 @@ ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
 
 /// The index's bin, or `no_bin` after logging it if `reports`.
 template <class Job, class Index>
-ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& setting, Index given, bool reports = true) {
+ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& setting, Index given,
+                                    bool reports = true) {
   const auto index = static_cast<typename Job::index_type>(given);
   const axis_position bin = job.bin_of(index);
-  if (bin.valid) [[likely]] return bin.at;
+  if (bin.valid) [[likely]]
+    return bin.at;
   if (reports) setting.faults.report(job.fault_of(index));
   return no_bin<index_t>;
 }
@@ -63,7 +65,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& settin
 /// Sums of halves are multiples of 2^-24, so as floats they are never subnormal.
 template <class Job>
 inline constexpr assume known_of =
-    one_of<number_t<typename Job::value_type>, binary16> && one_of<typename Job::op, add_op>
+    one_of<number_t<typename Job::value_type>, binary16>&& one_of<typename Job::op, add_op>
         ? assume::no_subnormals
         : assume::nothing;
 

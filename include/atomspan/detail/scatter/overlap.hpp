@@ -41,7 +41,8 @@ inline bool may_overlap(const footprint& a, const footprint& b) {
   if (b.lowest < a.lowest) return may_overlap(b, a);
   const auto distance = static_cast<index_t>(b.lowest - a.lowest);
   if (distance >= a.length()) return false;
-  const index_t common = std::gcd(std::gcd(a.steps[0], a.steps[1]), std::gcd(b.steps[0], b.steps[1]));
+  const index_t common =
+      std::gcd(std::gcd(a.steps[0], a.steps[1]), std::gcd(b.steps[0], b.steps[1]));
   for (const index_t period : {a.steps[0], a.steps[1], b.steps[0], b.steps[1], common}) {
     if (period == 0) continue;
     const index_t phase = distance % period;

@@ -10,9 +10,9 @@ namespace atomspan::detail {
 /// Whether Op may be applied to a T in any order.
 template <class Op, class T>
 concept reduces = !lib::is_const_v<T> &&
-                  ((atomic_vector<T> && one_of<Op, add_op>) ||
-                   (atomic_integer<T> && bitwise<Op>) ||
-                   ((atomic_integer<T> || atomic_floating<T>) && (one_of<Op, add_op, multiply_op> || extremum<Op>)));
+                  ((atomic_vector<T> && one_of<Op, add_op>) || (atomic_integer<T> && bitwise<Op>) ||
+                   ((atomic_integer<T> || atomic_floating<T>)&&(one_of<Op, add_op, multiply_op> ||
+                                                                extremum<Op>)));
 
 /// Partials have 32 bits at the least: 16-bit floats keep their precision, and small integers get
 /// native instructions.
@@ -20,7 +20,8 @@ template <class Number>
 struct partial_of {
   using type = lib::conditional_t<
       (sizeof(Number) >= 4), Number,
-      lib::conditional_t<float_format<Number>, float, lib::conditional_t<signed_integer<Number>, int, unsigned>>>;
+      lib::conditional_t<float_format<Number>, float,
+                         lib::conditional_t<signed_integer<Number>, int, unsigned>>>;
 };
 template <class Float, int Lanes>
 struct partial_of<pack<Float, Lanes>> {
@@ -72,7 +73,8 @@ ATOMSPAN_FUNCTION Partial identity() {
     return 1;
   } else if constexpr (float_format<Partial> && extremum<Op>) {
     constexpr word_t<Partial> nan = sign_bit<Partial> - 1;
-    constexpr word_t<Partial> far_end = infinity_bits<Partial> | (Op::greatest ? sign_bit<Partial> : 0);
+    constexpr word_t<Partial> far_end =
+        infinity_bits<Partial> | (Op::greatest ? sign_bit<Partial> : 0);
     return detail::bit_cast<Partial>(word_t<Partial>{Op::ignores_nan ? nan : far_end});
   } else if constexpr (float_format<Partial>) {
     return negative_zero<Partial>();
@@ -124,13 +126,15 @@ template <thread_scope Scope, assume Assume, class Op, class Number, class Parti
 ATOMSPAN_FUNCTION void commit_number(Number* element, Partial partial) {
   constexpr auto relaxed = memory_order::relaxed;
   if constexpr (!rounds_partials<Number>) {
-    cell<Number, Scope, Assume>{element}.template apply<result::unused>(Op{}, static_cast<Number>(partial), relaxed);
+    cell<Number, Scope, Assume>{element}.template apply<result::unused>(
+        Op{}, static_cast<Number>(partial), relaxed);
   } else if constexpr (is_pack<Number>) {
     for (int i = 0; i < Partial::lanes; ++i) {
       commit_number<Scope, Assume, Op>(element->lane + i, partial.lane[i]);
     }
   } else {
-    update<Scope, Assume, result::unused>(apply_partial_op<Op, Partial>{partial}, element, Number{}, relaxed);
+    update<Scope, Assume, result::unused>(apply_partial_op<Op, Partial>{partial}, element, Number{},
+                                          relaxed);
   }
 }
 

@@ -39,11 +39,13 @@ scatter_plan plan_scatter(const Job& job, index_t multiprocessors, index_t share
   const index_t threads = in_band * bands.count < multiprocessors * few ? 256 : scatter_threads;
   const index_t tiles = (in_band + threads * group_size - 1) / (threads * group_size);
   const index_t blocks = std::clamp<index_t>(multiprocessors / bands.count, 1, tiles);
-  const index_t input_bytes = std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(Partial)};
+  const index_t input_bytes =
+      std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(Partial)};
   const index_t bytes = std::min({largest_table, shared_bytes, input_bytes});
   const table_shape table = Job::has_rows ? table_of_width<Partial>(job.bins(), width, bytes)
                                           : table_with_copies<Partial>(job.bins(), bytes);
-  return {static_cast<unsigned>(blocks * bands.count), static_cast<unsigned>(threads), table, table.is_cache() ? rounds_per_flush : 0U};
+  return {static_cast<unsigned>(blocks * bands.count), static_cast<unsigned>(threads), table,
+          table.is_cache() ? rounds_per_flush : 0U};
 }
 
 }  // namespace atomspan::detail

@@ -49,9 +49,11 @@ class row_scatter {
     const bool has_values = !job_.is_scalar() && count_ > 0;
     const auto* const values = has_values ? &job_.values(0, column_) : nullptr;
     const index_t row_stride = job_.values.stride(0);
-    const bool whole = count_ == group_size && starts_group(values, job_.values.stride(1)) && row_stride % group_size == 0;
+    const bool whole = count_ == group_size && starts_group(values, job_.values.stride(1)) &&
+                       row_stride % group_size == 0;
     unsigned rounds = 0;
-    for (index_t first = index_t{blockIdx.x / bands_} * rows * rows_in_flight; first < job_.updates(); first += step) {
+    for (index_t first = index_t{blockIdx.x / bands_} * rows * rows_in_flight;
+         first < job_.updates(); first += step) {
       // Threads past the block's last whole row have none.
       const index_t left = own_row < rows ? job_.updates() - first - own_row : 0;
       typename Job::index_type indices[rows_in_flight];
@@ -70,7 +72,8 @@ class row_scatter {
         if (i * rows >= left) continue;
         partials row;
         ATOMSPAN_UNROLL
-        for (int j = 0; j < group_size; ++j) row.lane[j] = has_values ? number_to_partial(loaded[i].item[j]) : job_.scalar;
+        for (int j = 0; j < group_size; ++j)
+          row.lane[j] = has_values ? number_to_partial(loaded[i].item[j]) : job_.scalar;
         const index_t bin = checked_bin(job_, setting_, indices[i], column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
       }
@@ -95,7 +98,7 @@ class row_scatter {
     }
     ATOMSPAN_UNROLL
     for (int j = 0; j < group_size; ++j) {
-      if (j >= count_) break;
+      if (j >= count_) continue;
       if (slot == table_.absent) {
         commit_to_output<Job>(setting_, &job_.out(bin, column_ + j), row.lane[j]);
       } else {

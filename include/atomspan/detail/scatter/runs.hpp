@@ -20,7 +20,8 @@ ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
 /// The lanes whose key is the same as that of the lane below.
 template <class Key>
 ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
-  return platform::lanes_where(value_from_below(key, 1) == key && threadIdx.x % platform::warp_lanes() != 0);
+  return platform::lanes_where(value_from_below(key, 1) == key &&
+                               threadIdx.x % platform::warp_lanes() != 0);
 }
 
 /// A few chance repeats do not pay for the work.
@@ -29,7 +30,8 @@ ATOMSPAN_DEVICE bool has_runs(platform::lane_mask repeating) { return __popcll(r
 /// Moves each run's total to its last update, and marks the others `no_bin`. `joined` is the
 /// `repeating_lanes` of the last keys.
 template <class Op, class Key, class Partial, int Count>
-ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], Partial (&partials)[Count], platform::lane_mask joined) {
+ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], Partial (&partials)[Count],
+                                  platform::lane_mask joined) {
   Key& bin = bins[Count - 1];
   Partial& partial = partials[Count - 1];
   const unsigned lane = threadIdx.x % platform::warp_lanes();

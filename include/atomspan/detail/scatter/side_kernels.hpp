@@ -28,7 +28,8 @@ __global__ void find_bad_index(Job job, lib::uint64_t* position) {
     }
   });
   if (earliest != largest_index) {
-    make_relaxed_ref<thread_scope::device>(*position).store_min(static_cast<lib::uint64_t>(earliest));
+    make_relaxed_ref<thread_scope::device>(*position).store_min(
+        static_cast<lib::uint64_t>(earliest));
   }
 }
 
