@@ -43,9 +43,7 @@ enum class side { ours, intrinsic, libcu };
 inline constexpr unsigned block_size = 256;
 
 template <class Op>
-concept has_intrinsic = requires {
-  &Op::intrinsic;
-};
+concept has_intrinsic = requires { &Op::intrinsic; };
 
 #if defined(__CUDACC__) && !defined(__HIP__)
 inline constexpr bool libcu_present = true;

@@ -99,8 +99,7 @@ struct problem {
     int* const total = exact.data();
     T* const value = values();
     T* const answer = expected_.data();
-    support::launch(
-        asked_.count, BODY(index_t i) { key[i] = source(i); });
+    support::launch(asked_.count, BODY(index_t i) { key[i] = source(i); });
     support::launch(asked_.count * columns, [=] __device__(index_t i) {
       const T drawn = value_at<T>(task, i);
       if (task != counting) value[i] = drawn;
@@ -156,11 +155,9 @@ struct problem {
     const device_span<const uint4, 1, bounds::unchecked> words(
         reinterpret_cast<const uint4*>(keys()), inputs_.size() / 16);
     std::vector<contender> contenders = {
-        checked([&] {
-          scatter(on_gpu{nullptr, log});
-        }),
-        checked([&] { scatter(on_gpu{}); }),
-        {[&] { read_kernel<<<blocks, block>>>(words, sink.data()); }}};
+        checked([&] { scatter(on_gpu{nullptr, log}); }), checked([&] { scatter(on_gpu{}); }), {[&] {
+          read_kernel<<<blocks, block>>>(words, sink.data());
+        }}};
     std::vector<double*> results = {&got.asynchronous, &got.checking, &got.reading};
     if (asked_.task == adding) {
       contenders.push_back(checked([&] { run_plain(); }));

@@ -70,7 +70,7 @@ class atomic_span : public detail::view<T, detail::row_major<Rank>, Bounds,
 
 template <class T, int Rank, bounds Bounds>
 ATOMSPAN_GUIDE atomic_span(device_span<T, Rank, Bounds>)
-    ->atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, Bounds>;
+    -> atomic_span<T, Rank, thread_scope::system, memory_order::seq_cst, assume::nothing, Bounds>;
 
 template <class T, int Rank, bounds Bounds, thread_scope Scope, memory_order Order, assume Assume>
 struct detail::public_view<detail::view<T, detail::row_major<Rank>, Bounds,

@@ -23,8 +23,7 @@ concept contiguous_container = requires(Container& container) {
   container.data();
   container.size();
   typename Container::iterator;
-}
-&&!requires { Container::extent; };
+} && !requires { Container::extent; };
 
 }  // namespace detail
 

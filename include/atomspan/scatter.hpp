@@ -21,9 +21,7 @@ void run_scatter(on_host_t /*where*/, const Job& job) {
 }
 
 template <class Values>
-concept any_view = requires(Values values) {
-  values.faults();
-};
+concept any_view = requires(Values values) { values.faults(); };
 
 template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
           bounds IndexBounds>

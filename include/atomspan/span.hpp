@@ -29,18 +29,18 @@ class strided_span : public detail::view<T, detail::strided<Rank>, Bounds> {
 };
 
 template <class T, detail::index_like Extent, detail::index_like... Extents>
-ATOMSPAN_GUIDE device_span(T*, Extent, Extents...)->device_span<T, 1 + sizeof...(Extents)>;
+ATOMSPAN_GUIDE device_span(T*, Extent, Extents...) -> device_span<T, 1 + sizeof...(Extents)>;
 
 template <class T, detail::lib::size_t Count>
 ATOMSPAN_GUIDE device_span(T (&)[Count])
-    ->device_span<typename detail::c_array<T[Count]>::element, detail::c_array<T[Count]>::rank>;
+    -> device_span<typename detail::c_array<T[Count]>::element, detail::c_array<T[Count]>::rank>;
 
 template <class T, detail::lib::size_t Rank>
 ATOMSPAN_GUIDE strided_span(T*, const index_t (&)[Rank], const index_t (&)[Rank])
-    ->strided_span<T, static_cast<int>(Rank)>;
+    -> strided_span<T, static_cast<int>(Rank)>;
 
 template <class T, int Rank, bounds Bounds>
-ATOMSPAN_GUIDE strided_span(device_span<T, Rank, Bounds>)->strided_span<T, Rank, Bounds>;
+ATOMSPAN_GUIDE strided_span(device_span<T, Rank, Bounds>) -> strided_span<T, Rank, Bounds>;
 
 namespace detail {
 template <class T, int Rank, bounds Bounds>

@@ -1,4 +1,4 @@
-"""Installs, moves the prefix, and builds consumers against it: installed.py MESON host|cuda [NVCC]"""
+"""Installs, moves the prefix, and builds consumers: installed.py MESON host|cuda [NVCC]"""
 
 import os
 import sys

@@ -1,4 +1,7 @@
-"""Files for the host and for two GPU architectures link into one program: one_program.py NVCC LIBRARY"""
+"""Files for the host and for two GPU architectures link into one program.
+
+one_program.py NVCC LIBRARY
+"""
 
 import sys
 

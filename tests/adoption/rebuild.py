@@ -1,4 +1,7 @@
-"""Editing a header that only device code uses rebuilds the GPU object: rebuild.py MESON cuda|hip COMPILER"""
+"""Editing a header that only device code uses rebuilds the GPU object.
+
+rebuild.py MESON cuda|hip COMPILER
+"""
 
 import os
 import sys

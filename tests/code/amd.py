@@ -1,4 +1,4 @@
-"""Reads the AMD code of every row of the table: amd.py gfx90a CLANG..., with the first one found."""
+"""Reads the AMD code of every row of the table: amd.py gfx90a CLANG..."""
 
 import itertools
 import re
@@ -20,7 +20,8 @@ KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> 
   relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
 }
 KERNEL constants(int* cells) {
-  cells[0] = make_relaxed_ref(cells[LANE]).fetch_add(0) + make_relaxed_ref(cells[LANE + 99]).fetch_sub(1);
+  cells[0] = make_relaxed_ref(cells[LANE]).fetch_add(0);
+  cells[1] = make_relaxed_ref(cells[LANE + 99]).fetch_sub(1);
 }
 KERNEL publish(int* flag, int value) {
   reinterpret_cast<int*>(shared_bytes)[LANE] = value;
@@ -68,10 +69,10 @@ def global_instruction(case):
     if not (table.crosses_pcie(row) or narrow or case.assume != NOTHING):
         return None
     wanted = table.instruction(table.F32_ROW if row.type in ("float2", "float4") else row, arch)
-    if arch == "gfx908" and table.is_floating(row):
-        # Its float adds give no result, and clang 20 lost the paired one.
-        if case.fetches or (wanted == "pk_add_f16" and major >= 20):
-            wanted = None
+    # gfx908's float adds give no result, and clang 20 lost the paired one.
+    lost = wanted == "pk_add_f16" and major >= 20
+    if arch == "gfx908" and table.is_floating(row) and (case.fetches or lost):
+        wanted = None
     if arch == "gfx1100" and major == 15 and wanted == "add_f32" and case.fetches:
         wanted = None  # that clang crashes on it
     return wanted or (INTEGER_EXTREME if row.form == "bits" else None)

@@ -54,7 +54,8 @@ class Case:
             return f"{row.intrinsic}{suffix}(cells + LANE, io[LANE])"
         stores = self.form == "store" or row.type in VECTORS
         member = row.op if row.op == "exchange" else ("store_" if stores else "fetch_") + row.op
-        span = f"device_span<type::{row.type}, 1, bounds::unchecked>(detail::trusted{{}}, cells, {{n}}, {{}})"
+        kind = f"device_span<type::{row.type}, 1, bounds::unchecked>"
+        span = kind + "(detail::trusted{}, cells, {n}, {})"
         view = f"relaxed_view<thread_scope::{self.scope}, {self.assume}>({span})"
         operand = "n + LANE" if row.type == "pointer" else "io[LANE]"
         return f"{view}[LANE].{member}({operand}, memory_order::{self.order})"

@@ -1,4 +1,4 @@
-"""What is native where. The code tests hold the compilers to this, and docs/native.md is made of it."""
+"""What is native where. The code tests check it, and docs/native.md is made of it."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,7 @@
-"""What must not compile, and what it must say: rejections.py COMPILER. Each has a twin that compiles."""
+"""What must not compile, and what it must say. Each case has a twin that compiles.
+
+rejections.py COMPILER
+"""
 
 import re
 import sys

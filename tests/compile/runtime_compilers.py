@@ -10,9 +10,9 @@ from tests.support.tools import INCLUDE, need, skip
 SOURCE = b"""
 #include <atomspan/atomspan.hpp>
 using namespace atomspan;
-extern "C" __global__ void count(const signed char* bytes, long size, float* bins, unsigned char* seen) {
+extern "C" __global__ void count(const signed char* bytes, long size, float* bins, char* seen) {
   const auto row = device_span(bins, 512).reshape(2, -1).slice(-1, range{none, none, -1});
-  const auto flags = atomic_view<thread_scope::device>(device_span<unsigned char, 1, bounds::periodic>(seen, 7));
+  const auto flags = atomic_view(device_span<char, 1, bounds::periodic>(seen, 7));
   for (const signed char byte : device_span(bytes, size)) {
     relaxed_view<thread_scope::device>(row)[byte] += 1;
     flags[byte].fetch_add(1, order::acq_rel);

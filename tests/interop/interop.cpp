@@ -18,9 +18,7 @@ using namespace testing;
 
 namespace {
 template <class T>
-concept spannable = requires {
-  make_span(std::declval<T>());
-};
+concept spannable = requires { make_span(std::declval<T>()); };
 
 static_assert(spannable<std::vector<int>&> && spannable<const std::array<int, 2>&> &&
               spannable<std::span<int>>);
@@ -100,8 +98,7 @@ TEST_CASE("libcu++'s spans") {
 TEST_CASE("a Thrust device vector") {
   thrust::device_vector<int> counts(3);
   const auto bins = relaxed_view(make_span(counts));
-  support::launch(
-      100, BODY(index_t) { bins[-1] += 1; });
+  support::launch(100, BODY(index_t) { bins[-1] += 1; });
   CHECK(int{counts[2]} == 100);
 }
 #endif

@@ -96,7 +96,7 @@ class any_span {
   }
 
   template <class Span>
-  requires requires { Span::rank; }
+    requires requires { Span::rank; }
   ATOMSPAN_HOST_DEVICE void keep(const Span& span) {
     data_ = span.data();
     rank = Span::rank;

@@ -21,9 +21,7 @@ struct derived : base {
 };
 
 template <class Span, class I>
-concept indexable = requires(Span span, I index) {
-  span[index];
-};
+concept indexable = requires(Span span, I index) { span[index]; };
 
 static_assert(std::is_same_v<decltype(device_span(table)), device_span<const int, 2>>);
 static_assert(

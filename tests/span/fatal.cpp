@@ -23,30 +23,26 @@ TEST_CASE("a million faults") {
   // Pinned memory can still be read after a trap.
   const support::buffer<int> memory(64, support::memory::pinned);
   const auto m = relaxed_view(device_span(memory.data(), 3, 4));
-  launch_to_fail(
-      1'000'000, BODY(index_t) { m(0, 7) += 1; });
+  launch_to_fail(1'000'000, BODY(index_t) { m(0, 7) += 1; });
   CHECK(std::count(memory.data(), memory.data() + 64, 0) == 64);
 }
 
 TEST_CASE("an unused element") {
   const support::buffer<int> memory(4);
   const auto four = relaxed_view(device_span(memory.data(), 4));
-  launch_to_fail(
-      1, BODY(index_t) { [[maybe_unused]] const auto element = four[4]; });
+  launch_to_fail(1, BODY(index_t) { [[maybe_unused]] const auto element = four[4]; });
 }
 
 TEST_CASE("a bad shape") {
   const support::buffer<int> memory(4);
   const device_span four(memory.data(), 4);
-  launch_to_fail(
-      64, BODY(index_t) { four.reshape(3, -1)(0, 0) = 1; });
+  launch_to_fail(64, BODY(index_t) { four.reshape(3, -1)(0, 0) = 1; });
 }
 
 TEST_CASE("an unchecked log") {
   const support::buffer<int> memory(4);
   fault_log log;
   const auto four = log.watch(device_span(memory.data(), 4));
-  support::launch(
-      1, BODY(index_t) { four[-5] = 1; });
+  support::launch(1, BODY(index_t) { four[-5] = 1; });
   CHECK(log.count() == 1);
 }

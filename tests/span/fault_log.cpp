@@ -27,14 +27,12 @@ TEST_CASE("good updates land, bad ones are counted, and the next kernel runs") {
   const auto bins =
       log.watch(relaxed_view<thread_scope::device>(device_span(memory.data() + guard, 4)));
   // Of the indices -10 to 9, eight are good.
-  support::launch(
-      threads, BODY(index_t id) { bins[id % 20 - 10] += 1; });
+  support::launch(threads, BODY(index_t id) { bins[id % 20 - 10] += 1; });
   CHECK(log.count() == threads / 20 * 12);
   CHECK(message_of(log).ends_with("(one of " + std::to_string(threads / 20 * 12) + " faults)"));
   CHECK(log.count() == 0);
 
-  support::launch(
-      4, BODY(index_t id) { bins[id] -= 77; });
+  support::launch(4, BODY(index_t id) { bins[id] -= 77; });
   CHECK_NOTHROW(log.check());
   std::vector<int> expected(4 + 2 * guard, 77);
   std::fill_n(expected.begin() + guard, 4, threads / 10);

@@ -16,7 +16,6 @@ bool testing::machine_present() {
 bool testing::machine_has_16_bytes() {
   const support::buffer<std::size_t> widest(1);
   std::size_t* const out = widest.data();
-  support::launch(
-      1, BODY(std::int64_t) { *out = atomspan::detail::target::widest_update; });
+  support::launch(1, BODY(std::int64_t) { *out = atomspan::detail::target::widest_update; });
   return widest.read()[0] == 16;
 }

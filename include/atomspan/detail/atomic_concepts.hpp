@@ -24,28 +24,25 @@ template <class T>
 using format_t = typename format_of<T>::type;
 
 template <class T>
-concept floating = requires {
-  typename format_t<T>;
-};
+concept floating = requires { typename format_t<T>; };
 
 // Vectors and complex numbers are known by their form, so no library's header is needed.
 template <class T>
 concept complex_like = floating<typename T::value_type> &&
-                       (sizeof(T) == 2 * sizeof(typename T::value_type)) &&
-                       requires(T number) {
-  number.real();
-  number.imag();
-};
+                       (sizeof(T) == 2 * sizeof(typename T::value_type)) && requires(T number) {
+                         number.real();
+                         number.imag();
+                       };
 
 template <class T>
 concept has_xy = floating<decltype(T::x)> && lib::is_same_v<decltype(T::x), decltype(T::y)>;
 
 template <class T>
 concept has_xyzw = has_xy<T> && lib::is_same_v<decltype(T::x), decltype(T::z)> &&
-    lib::is_same_v<decltype(T::x), decltype(T::w)>;
+                   lib::is_same_v<decltype(T::x), decltype(T::w)>;
 
 template <class T>
-concept vector_like = has_xy<T> &&(sizeof(T) == (has_xyzw<T> ? 4 : 2) * sizeof(T::x)) &&
+concept vector_like = has_xy<T> && (sizeof(T) == (has_xyzw<T> ? 4 : 2) * sizeof(T::x)) &&
                       (alignof(T) >= sizeof(T) || alignof(T) >= 16) && !complex_like<T>;
 
 template <class T>
@@ -65,9 +62,7 @@ struct pack_of<pack<Float, Lanes>> {
 };
 
 template <class T>
-concept packed = requires {
-  typename pack_of<T>::type;
-};
+concept packed = requires { typename pack_of<T>::type; };
 
 template <class T>
 concept object_pointer = lib::is_pointer_v<T> && lib::is_object_v<lib::remove_pointer_t<T>>;

@@ -62,200 +62,283 @@ class atomic_interface {
 
   // The whole value.
 
-  ATOMSPAN_FUNCTION T load(read_order order = reading) const requires whole {
+  ATOMSPAN_FUNCTION T load(read_order order = reading) const
+    requires whole
+  {
     return cell_.load(order.value);
   }
-  ATOMSPAN_FUNCTION operator T() const requires whole { return load(); }
+  ATOMSPAN_FUNCTION operator T() const
+    requires whole
+  {
+    return load();
+  }
 
-  ATOMSPAN_FUNCTION void store(operand value,
-                               write_order order = writing) const requires replaceable {
+  ATOMSPAN_FUNCTION void store(operand value, write_order order = writing) const
+    requires replaceable
+  {
     cell_.store(value, order.value);
   }
-  ATOMSPAN_FUNCTION T operator=(operand value) const requires replaceable {
+  ATOMSPAN_FUNCTION T operator=(operand value) const
+    requires replaceable
+  {
     store(value);
     return value;
   }
 
-  ATOMSPAN_FUNCTION T exchange(operand value,
-                               update_order order = Order) const requires replaceable {
+  ATOMSPAN_FUNCTION T exchange(operand value, update_order order = Order) const
+    requires replaceable
+  {
     return detail::bit_cast<T>(cell_.replace(exchange_op{}, to_word<T>(value), order.value));
   }
 
-  ATOMSPAN_FUNCTION bool compare_exchange_strong(
-      T& expected, operand desired, update_order order = Order) const requires replaceable {
+  ATOMSPAN_FUNCTION bool compare_exchange_strong(T& expected, operand desired,
+                                                 update_order order = Order) const
+    requires replaceable
+  {
     return cell_.compare_exchange(expected, desired, order.value);
   }
   ATOMSPAN_FUNCTION bool compare_exchange_strong(T& expected, operand desired, update_order success,
-                                                 read_order failure) const requires replaceable {
+                                                 read_order failure) const
+    requires replaceable
+  {
     return cell_.compare_exchange(expected, desired, both(success.value, failure.value));
   }
-  ATOMSPAN_FUNCTION bool compare_exchange_weak(
-      T& expected, operand desired, update_order order = Order) const requires replaceable {
+  ATOMSPAN_FUNCTION bool compare_exchange_weak(T& expected, operand desired,
+                                               update_order order = Order) const
+    requires replaceable
+  {
     return compare_exchange_strong(expected, desired, order);
   }
   ATOMSPAN_FUNCTION bool compare_exchange_weak(T& expected, operand desired, update_order success,
-                                               read_order failure) const requires replaceable {
+                                               read_order failure) const
+    requires replaceable
+  {
     return compare_exchange_strong(expected, desired, success, failure);
   }
 
   /// Replaces the value by function(value). The function may be called more than once.
   template <class Function>
-  ATOMSPAN_FUNCTION T fetch_update(Function&& function,
-                                   update_order order = Order) const requires replaceable {
+  ATOMSPAN_FUNCTION T fetch_update(Function&& function, update_order order = Order) const
+    requires replaceable
+  {
     const user_op<T, Function> op{function};
     return detail::bit_cast<T>(cell_.replace(op, word_t<T>{}, order.value));
   }
 
   /// Returns once the bits differ from `old`. It polls, so notifying has nothing to do.
-  ATOMSPAN_FUNCTION void wait(operand old, read_order order = reading) const requires whole {
+  ATOMSPAN_FUNCTION void wait(operand old, read_order order = reading) const
+    requires whole
+  {
     cell_.wait(old, order.value);
   }
-  ATOMSPAN_FUNCTION void notify_one() const requires replaceable {}
-  ATOMSPAN_FUNCTION void notify_all() const requires replaceable {}
+  ATOMSPAN_FUNCTION void notify_one() const
+    requires replaceable
+  {}
+  ATOMSPAN_FUNCTION void notify_all() const
+    requires replaceable
+  {}
 
   // Arithmetic. fetch_x returns the previous value; store_x returns nothing.
 
-  ATOMSPAN_FUNCTION T fetch_add(step value, update_order order = Order) const requires scalar {
+  ATOMSPAN_FUNCTION T fetch_add(step value, update_order order = Order) const
+    requires scalar
+  {
     return fetch(add_op{}, addend(value), order);
   }
   ATOMSPAN_FUNCTION void store_add(step value, write_order order = writing) const
-      requires(scalar || vector) {
+    requires(scalar || vector)
+  {
     reduce(add_op{}, addend(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_sub(step value, update_order order = Order) const requires scalar {
+  ATOMSPAN_FUNCTION T fetch_sub(step value, update_order order = Order) const
+    requires scalar
+  {
     return fetch(add_op{}, negated(addend(value)), order);
   }
   ATOMSPAN_FUNCTION void store_sub(step value, write_order order = writing) const
-      requires(scalar || vector) {
+    requires(scalar || vector)
+  {
     reduce(add_op{}, negated(addend(value)), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_mul(operand value, update_order order = Order) const requires number {
+  ATOMSPAN_FUNCTION T fetch_mul(operand value, update_order order = Order) const
+    requires number
+  {
     return fetch(multiply_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_mul(operand value,
-                                   write_order order = writing) const requires number {
+  ATOMSPAN_FUNCTION void store_mul(operand value, write_order order = writing) const
+    requires number
+  {
     reduce(multiply_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_and(operand value, update_order order = Order) const requires integral {
+  ATOMSPAN_FUNCTION T fetch_and(operand value, update_order order = Order) const
+    requires integral
+  {
     return fetch(and_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_and(operand value,
-                                   write_order order = writing) const requires integral {
+  ATOMSPAN_FUNCTION void store_and(operand value, write_order order = writing) const
+    requires integral
+  {
     reduce(and_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_or(operand value, update_order order = Order) const requires integral {
+  ATOMSPAN_FUNCTION T fetch_or(operand value, update_order order = Order) const
+    requires integral
+  {
     return fetch(or_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_or(operand value,
-                                  write_order order = writing) const requires integral {
+  ATOMSPAN_FUNCTION void store_or(operand value, write_order order = writing) const
+    requires integral
+  {
     reduce(or_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_xor(operand value, update_order order = Order) const requires integral {
+  ATOMSPAN_FUNCTION T fetch_xor(operand value, update_order order = Order) const
+    requires integral
+  {
     return fetch(xor_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_xor(operand value,
-                                   write_order order = writing) const requires integral {
+  ATOMSPAN_FUNCTION void store_xor(operand value, write_order order = writing) const
+    requires integral
+  {
     reduce(xor_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_inc(operand limit,
-                                update_order order = Order) const requires countable {
+  ATOMSPAN_FUNCTION T fetch_inc(operand limit, update_order order = Order) const
+    requires countable
+  {
     return fetch(increment_op{}, as_number(limit), order);
   }
-  ATOMSPAN_FUNCTION void store_inc(operand limit,
-                                   write_order order = writing) const requires countable {
+  ATOMSPAN_FUNCTION void store_inc(operand limit, write_order order = writing) const
+    requires countable
+  {
     reduce(increment_op{}, as_number(limit), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_dec(operand limit,
-                                update_order order = Order) const requires countable {
+  ATOMSPAN_FUNCTION T fetch_dec(operand limit, update_order order = Order) const
+    requires countable
+  {
     return fetch(decrement_op{}, as_number(limit), order);
   }
-  ATOMSPAN_FUNCTION void store_dec(operand limit,
-                                   write_order order = writing) const requires countable {
+  ATOMSPAN_FUNCTION void store_dec(operand limit, write_order order = writing) const
+    requires countable
+  {
     reduce(decrement_op{}, as_number(limit), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_min(operand value, update_order order = Order) const requires scalar {
+  ATOMSPAN_FUNCTION T fetch_min(operand value, update_order order = Order) const
+    requires scalar
+  {
     return fetch(fmin_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_min(operand value,
-                                   write_order order = writing) const requires scalar {
+  ATOMSPAN_FUNCTION void store_min(operand value, write_order order = writing) const
+    requires scalar
+  {
     reduce(fmin_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_max(operand value, update_order order = Order) const requires scalar {
+  ATOMSPAN_FUNCTION T fetch_max(operand value, update_order order = Order) const
+    requires scalar
+  {
     return fetch(fmax_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_max(operand value,
-                                   write_order order = writing) const requires scalar {
+  ATOMSPAN_FUNCTION void store_max(operand value, write_order order = writing) const
+    requires scalar
+  {
     reduce(fmax_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_fminimum(operand value,
-                                     update_order order = Order) const requires real {
+  ATOMSPAN_FUNCTION T fetch_fminimum(operand value, update_order order = Order) const
+    requires real
+  {
     return fetch(minimum_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_fminimum(operand value,
-                                        write_order order = writing) const requires real {
+  ATOMSPAN_FUNCTION void store_fminimum(operand value, write_order order = writing) const
+    requires real
+  {
     reduce(minimum_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_fmaximum(operand value,
-                                     update_order order = Order) const requires real {
+  ATOMSPAN_FUNCTION T fetch_fmaximum(operand value, update_order order = Order) const
+    requires real
+  {
     return fetch(maximum_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_fmaximum(operand value,
-                                        write_order order = writing) const requires real {
+  ATOMSPAN_FUNCTION void store_fmaximum(operand value, write_order order = writing) const
+    requires real
+  {
     reduce(maximum_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_fminimum_num(operand value,
-                                         update_order order = Order) const requires real {
+  ATOMSPAN_FUNCTION T fetch_fminimum_num(operand value, update_order order = Order) const
+    requires real
+  {
     return fetch(fmin_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_fminimum_num(operand value,
-                                            write_order order = writing) const requires real {
+  ATOMSPAN_FUNCTION void store_fminimum_num(operand value, write_order order = writing) const
+    requires real
+  {
     reduce(fmin_op{}, as_number(value), order);
   }
 
-  ATOMSPAN_FUNCTION T fetch_fmaximum_num(operand value,
-                                         update_order order = Order) const requires real {
+  ATOMSPAN_FUNCTION T fetch_fmaximum_num(operand value, update_order order = Order) const
+    requires real
+  {
     return fetch(fmax_op{}, as_number(value), order);
   }
-  ATOMSPAN_FUNCTION void store_fmaximum_num(operand value,
-                                            write_order order = writing) const requires real {
+  ATOMSPAN_FUNCTION void store_fmaximum_num(operand value, write_order order = writing) const
+    requires real
+  {
     reduce(fmax_op{}, as_number(value), order);
   }
 
   // The operators return the new value, except the postfix ones and those of vectors.
 
-  ATOMSPAN_FUNCTION T operator++(int) const requires steppable {
+  ATOMSPAN_FUNCTION T operator++(int) const
+    requires steppable
+  {
     return fetch_add(difference_type{1});
   }
-  ATOMSPAN_FUNCTION T operator--(int) const requires steppable {
+  ATOMSPAN_FUNCTION T operator--(int) const
+    requires steppable
+  {
     return fetch_sub(difference_type{1});
   }
-  ATOMSPAN_FUNCTION T operator++() const requires steppable { return *this += difference_type{1}; }
-  ATOMSPAN_FUNCTION T operator--() const requires steppable { return *this -= difference_type{1}; }
-  ATOMSPAN_FUNCTION auto operator+=(step value) const requires(scalar || vector) {
+  ATOMSPAN_FUNCTION T operator++() const
+    requires steppable
+  {
+    return *this += difference_type{1};
+  }
+  ATOMSPAN_FUNCTION T operator--() const
+    requires steppable
+  {
+    return *this -= difference_type{1};
+  }
+  ATOMSPAN_FUNCTION auto operator+=(step value) const
+    requires(scalar || vector)
+  {
     return assign(add_op{}, addend(value));
   }
-  ATOMSPAN_FUNCTION auto operator-=(step value) const requires(scalar || vector) {
+  ATOMSPAN_FUNCTION auto operator-=(step value) const
+    requires(scalar || vector)
+  {
     return assign(add_op{}, negated(addend(value)));
   }
-  ATOMSPAN_FUNCTION T operator&=(operand value) const requires integral {
+  ATOMSPAN_FUNCTION T operator&=(operand value) const
+    requires integral
+  {
     return assign(and_op{}, as_number(value));
   }
-  ATOMSPAN_FUNCTION T operator|=(operand value) const requires integral {
+  ATOMSPAN_FUNCTION T operator|=(operand value) const
+    requires integral
+  {
     return assign(or_op{}, as_number(value));
   }
-  ATOMSPAN_FUNCTION T operator^=(operand value) const requires integral {
+  ATOMSPAN_FUNCTION T operator^=(operand value) const
+    requires integral
+  {
     return assign(xor_op{}, as_number(value));
   }
 

@@ -7,9 +7,7 @@ namespace atomspan::detail {
 
 /// Combining tries an operation on values that may never be stored. A user's function is spared.
 template <class Op>
-concept combinable = !requires {
-  typename Op::user_function;
-};
+concept combinable = !requires { typename Op::user_function; };
 
 /// Replaces *word by change(*word), and returns what it replaced. `Eased` lets the back end
 /// combine and delay the retries of relaxed updates, at some cost in code size.

@@ -28,8 +28,8 @@ template <class Float>
 concept float_format = (fraction_bits<Float> > 0);
 
 template <class Float>
-inline constexpr auto sign_bit = static_cast<word_t<Float>>(word_t<Float>{1}
-                                                            << (8 * sizeof(Float) - 1));
+inline constexpr auto sign_bit =
+    static_cast<word_t<Float>>(word_t<Float>{1} << (8 * sizeof(Float) - 1));
 
 template <class Float>
 inline constexpr auto infinity_bits =

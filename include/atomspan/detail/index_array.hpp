@@ -13,7 +13,7 @@ struct index_list {
 template <class Array, int Rank>
 concept c_index_array = lib::is_array_v<Array> && requires(const Array& array) {
   requires integer<lib::remove_cvref_t<decltype(array[0])>> &&
-      sizeof(Array) == Rank * sizeof(array[0]);
+               sizeof(Array) == Rank * sizeof(array[0]);
 };
 
 template <class Array, int Rank>

@@ -23,8 +23,8 @@ inline constexpr index_t largest_index = 0x7fffffffffffffff;
 inline constexpr index_t smallest_index = -largest_index - 1;
 
 template <class Index>
-concept fits_index = integer<Index> &&
-    (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
+concept fits_index =
+    integer<Index> && (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
 
 /// An index too wide for index_t whose value is meant.
 template <integer Index>
@@ -39,9 +39,8 @@ inline constexpr bool is_meant_index<meant_index<Index>> = true;
 
 /// HIP 5's `threadIdx.x` and its kin are empty objects that convert to an integer.
 template <class Index>
-concept integer_proxy = lib::is_empty_v<Index> && requires(const Index& index) {
-  requires integer<decltype(+index)>;
-};
+concept integer_proxy =
+    lib::is_empty_v<Index> && requires(const Index& index) { requires integer<decltype(+index)>; };
 
 template <class Index>
 concept index_like = integer<Index> || is_meant_index<Index> || integer_proxy<Index>;

@@ -43,7 +43,7 @@ concept integer = (lib::is_integral_v<T> && !lib::is_same_v<T, bool>) ||
                   lib::is_same_v<T, word_t<T>> || lib::is_same_v<T, signed_word_t<T>>;
 
 template <class T>
-concept signed_integer = integer<T> &&(static_cast<T>(-1) < static_cast<T>(1));
+concept signed_integer = integer<T> && (static_cast<T>(-1) < static_cast<T>(1));
 
 template <class T>
 concept unsigned_integer = integer<T> && !signed_integer<T>;

@@ -20,8 +20,8 @@ struct per_axis {
   constexpr per_axis() = default;
 
   template <index_like... Index>
-  requires(sizeof...(Index) == Rank) ATOMSPAN_FUNCTION constexpr per_axis(Index... values)
-      : value{as_length(value_of(values))...} {}
+    requires(sizeof...(Index) == Rank)
+  ATOMSPAN_FUNCTION constexpr per_axis(Index... values) : value{as_length(value_of(values))...} {}
 
   ATOMSPAN_FUNCTION constexpr index_t& operator[](int axis) { return value[axis]; }
   ATOMSPAN_FUNCTION constexpr index_t operator[](int axis) const { return value[axis]; }

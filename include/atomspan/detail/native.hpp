@@ -16,7 +16,7 @@ inline constexpr bool use_native = true;
 
 /// Whether one instruction does Op on a Number in global memory.
 template <thread_scope Scope, assume Assume, class Op, class Number>
-inline constexpr bool has_native = use_native&& target::has_instruction<Scope, Assume, Op, Number>;
+inline constexpr bool has_native = use_native && target::has_instruction<Scope, Assume, Op, Number>;
 
 /// Does the update if an instruction gives the right answer for this address and operand.
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>

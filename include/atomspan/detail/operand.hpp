@@ -7,13 +7,12 @@ namespace atomspan::detail {
 
 /// Unary plus shows what a class stands for: a float, a pointer or, for a half, itself.
 template <class U>
-concept stands_for_non_integer = floating<U> || requires(const U& wrapper) {
-  requires !integer<decltype(+wrapper)>;
-};
+concept stands_for_non_integer =
+    floating<U> || requires(const U& wrapper) { requires !integer<decltype(+wrapper)>; };
 
 template <class U>
-concept plain_integer = integer<lib::remove_cv_t<U>> || lib::is_same_v < lib::remove_cv_t<U>,
-bool > || lib::is_enum_v<U>;
+concept plain_integer =
+    integer<lib::remove_cv_t<U>> || lib::is_same_v<lib::remove_cv_t<U>, bool> || lib::is_enum_v<U>;
 
 template <class U, class T>
 concept integer_wrapper =
@@ -30,8 +29,8 @@ struct integer_operand {
   ATOMSPAN_FUNCTION constexpr integer_operand(const U& operand) : value(static_cast<T>(operand)) {}
 
   template <class U>
-  requires(!plain_integer<U> && !integer_wrapper<U, T>) integer_operand(const U&)
-  = delete;  // an integer takes no floating value or pointer: cast it
+    requires(!plain_integer<U> && !integer_wrapper<U, T>)
+  integer_operand(const U&) = delete;  // an integer takes no floating value or pointer: cast it
 
   ATOMSPAN_FUNCTION constexpr operator T() const { return value; }
 

@@ -28,7 +28,7 @@ class order_argument {
   }
 
   template <class Order>
-  requires requires(Order order) { foreign_order<Order>::convert(order); }
+    requires requires(Order order) { foreign_order<Order>::convert(order); }
   ATOMSPAN_FUNCTION constexpr order_argument(Order order)
       : order_argument(foreign_order<Order>::convert(order)) {}
 

@@ -9,7 +9,7 @@
 namespace atomspan::detail {
 
 template <class T>
-concept pairs_up = floating<T> &&(sizeof(T) == 2);
+concept pairs_up = floating<T> && (sizeof(T) == 2);
 
 template <class T, thread_scope Scope, assume Assume>
 struct paired_cell : cell<T, Scope, Assume> {

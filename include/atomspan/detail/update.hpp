@@ -9,11 +9,11 @@ namespace atomspan::detail {
 
 /// Whether `update` needs no loop in global memory, rare operands aside.
 template <thread_scope Scope, assume Assume, class Op, class Number>
-inline constexpr bool is_loop_free = has_native<Scope, Assume, Op, Number> ||
-                                     (subword<Number> && bitwise<Op> && integer<Number> &&
-                                      has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
-                                     (orders_as_integer<Op, Number> &&
-                                      has_native<Scope, Assume, maximum_op, word_t<Number>>);
+inline constexpr bool is_loop_free =
+    has_native<Scope, Assume, Op, Number> ||
+    (subword<Number> && bitwise<Op> && integer<Number> &&
+     has_native<word_scope<Scope>, Assume, Op, unsigned>) ||
+    (orders_as_integer<Op, Number> && has_native<Scope, Assume, maximum_op, word_t<Number>>);
 
 template <thread_scope Scope, assume Assume, class Op, class Float, int Lanes>
 inline constexpr bool is_loop_free<Scope, Assume, Op, pack<Float, Lanes>> =

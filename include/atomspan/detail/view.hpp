@@ -48,8 +48,9 @@ template <class From, class To>
 concept same_elements = lib::is_convertible_v<From (*)[], To (*)[]>;
 
 template <class Pointer, class T>
-concept points_to = lib::is_same_v<Pointer, decltype(nullptr)> ||
-    (lib::is_pointer_v<Pointer>&& same_elements<lib::remove_pointer_t<Pointer>, T>);
+concept points_to =
+    lib::is_same_v<Pointer, decltype(nullptr)> ||
+    (lib::is_pointer_v<Pointer> && same_elements<lib::remove_pointer_t<Pointer>, T>);
 
 /// Marks a pointer and layout that were derived from checked ones.
 struct trusted {};
@@ -83,27 +84,27 @@ class view : private Faults {
   constexpr view() = default;
 
   template <points_to<T> Pointer, index_like... Extents>
-  requires(dense && sizeof...(Extents) == rank)
-      ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
+    requires(dense && sizeof...(Extents) == rank)
+  ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
       : data_(data), layout_{per_axis<rank>{extents...}} {
     check();
   }
 
   template <points_to<T> Pointer>
-  requires(!dense)
-      ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
+    requires(!dense)
+  ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
       : data_(data), layout_(extents, strides) {
     check();
   }
 
   template <class Array>
-  requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
-      ATOMSPAN_FUNCTION constexpr view(Array& array)
+    requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
+  ATOMSPAN_FUNCTION constexpr view(Array& array)
       : data_(c_array<Array>::first(array)), layout_(row_major<rank>{c_array<Array>::extents()}) {}
 
   template <same_elements<T> U, class OtherLayout>
-  requires lib::is_convertible_v<OtherLayout, Layout> ATOMSPAN_FUNCTION constexpr view(
-      const view<U, OtherLayout, Bounds, Elements, Faults>& other)
+    requires lib::is_convertible_v<OtherLayout, Layout>
+  ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, Bounds, Elements, Faults>& other)
       : view(trusted{}, other.data_, other.layout_, other.faults()) {}
 
   ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, T* data, Layout layout, Faults faults)
@@ -123,8 +124,8 @@ class view : private Faults {
   }
 
   template <index_like... Index>
-  requires(sizeof...(Index) == rank) ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(
-      Index... indices) const {
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(Index... indices) const {
     return lookup<Bounds>(indices...);
   }
   template <index_array<rank> Array>
@@ -132,7 +133,8 @@ class view : private Faults {
     return spread<rank>(indices, *this);
   }
   template <index_like Index>
-  requires(rank == 1) ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
+    requires(rank == 1)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
     return lookup<Bounds>(index);
   }
   template <index_array<rank> Array>
@@ -142,8 +144,8 @@ class view : private Faults {
 
   /// 0 <= i < n on every axis, under every policy.
   template <index_like... Index>
-  requires(sizeof...(Index) == rank)
-      ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
     int axis = 0;
     return (within(value_of(indices), layout_.extents[axis++]) && ...);
   }
@@ -157,8 +159,8 @@ class view : private Faults {
 
   /// A range keeps its axis and an integer drops it; dropping them all gives the element.
   template <slice_part... Parts>
-  requires(sizeof...(Parts) <= rank) ATOMSPAN_FUNCTION constexpr decltype(auto)
-      slice(Parts... parts) const {
+    requires(sizeof...(Parts) <= rank)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) slice(Parts... parts) const {
     constexpr int kept = (rank - ... - int{index_like<Parts>});
     if constexpr (kept == 0) {
       return lookup<bounds::wraparound>(parts...);
@@ -171,8 +173,8 @@ class view : private Faults {
 
   /// The same elements in row-major order, in a new shape. One extent may be -1.
   template <index_like... Extents>
-  requires(sizeof...(Extents) >= 1)
-      ATOMSPAN_FUNCTION constexpr auto reshape(Extents... extents) const {
+    requires(sizeof...(Extents) >= 1)
+  ATOMSPAN_FUNCTION constexpr auto reshape(Extents... extents) const {
     constexpr int made = sizeof...(Extents);
     row_major<made> shape{per_axis<made>{extents...}};
     lib::conditional_t<dense, row_major<made>, strided<made>> layout;
@@ -185,8 +187,8 @@ class view : private Faults {
 
   /// The axes in the given order, or else reversed.
   template <integer... Axes>
-  requires(sizeof...(Axes) == 0 || sizeof...(Axes) == rank)
-      ATOMSPAN_FUNCTION constexpr auto transpose(Axes... axes) const {
+    requires(sizeof...(Axes) == 0 || sizeof...(Axes) == rank)
+  ATOMSPAN_FUNCTION constexpr auto transpose(Axes... axes) const {
     per_axis<rank> from{axes...};
     if constexpr (sizeof...(Axes) == 0) {
       for (int axis = 0; axis < rank; ++axis) from[axis] = rank - 1 - axis;
@@ -197,7 +199,9 @@ class view : private Faults {
   }
 
   /// The plain span under an atomic view.
-  ATOMSPAN_FUNCTION constexpr auto span() const requires(!plain) {
+  ATOMSPAN_FUNCTION constexpr auto span() const
+    requires(!plain)
+  {
     return rebind<Bounds, plain_elements>(faults());
   }
 

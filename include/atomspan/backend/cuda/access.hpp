@@ -59,11 +59,11 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
   const place at = place_of(word);
   Word found = 0;
   if constexpr (sizeof(Word) == 4) {
-    ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b32 %0, [%1], %2, %3;", "=r"(found)
-                         : "l"(at.address), "r"(expected), "r"(desired))
+    ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b32 %0, [%1], %2, %3;",
+                         "=r"(found) : "l"(at.address), "r"(expected), "r"(desired))
   } else if constexpr (sizeof(Word) == 8) {
-    ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b64 %0, [%1], %2, %3;", "=l"(found)
-                         : "l"(at.address), "l"(expected), "l"(desired))
+    ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b64 %0, [%1], %2, %3;",
+                         "=l"(found) : "l"(at.address), "l"(expected), "l"(desired))
   } else {
     found = detail::bit_cast<Word>(compare_exchange_wide<Scope>(
         at, detail::bit_cast<halves>(expected), detail::bit_cast<halves>(desired), order));

@@ -21,8 +21,8 @@ ATOMSPAN_FUNCTION constexpr device_span<T> make_span(::cuda::std::span<T, Extent
 
 /// A `device_span` for the row-major layout, and a `strided_span` for any other with strides.
 template <class T, class Extents, class Layout>
-requires(Layout::template mapping<Extents>::is_always_strided())
-    ATOMSPAN_FUNCTION constexpr auto make_span(::cuda::std::mdspan<T, Extents, Layout> span) {
+  requires(Layout::template mapping<Extents>::is_always_strided())
+ATOMSPAN_FUNCTION constexpr auto make_span(::cuda::std::mdspan<T, Extents, Layout> span) {
   constexpr int rank = static_cast<int>(Extents::rank());
   detail::per_axis<rank> extents;
   detail::per_axis<rank> strides;

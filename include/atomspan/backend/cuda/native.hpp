@@ -10,22 +10,23 @@ namespace atomspan::detail::cuda_backend {
 inline constexpr bool has_integer_extremum = true;
 
 template <class Op, class Number>
-concept integer_instruction = integer<Number> &&
-    (((sizeof(Number) == 4 || sizeof(Number) == 8) &&
-      (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op>)) ||
-     (one_of<Number, unsigned> && one_of<Op, increment_op, decrement_op>) ||
-     (sizeof(Number) == 16 && widest_update == 16 && one_of<Op, exchange_op>));
+concept integer_instruction =
+    integer<Number> && (((sizeof(Number) == 4 || sizeof(Number) == 8) &&
+                         (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op>)) ||
+                        (one_of<Number, unsigned> && one_of<Op, increment_op, decrement_op>) ||
+                        (sizeof(Number) == 16 && widest_update == 16 && one_of<Op, exchange_op>));
 
 template <class Number>
 concept float_vector = one_of<Number, pack<float, 2>, pack<float, 4>>;
 
 template <class Number>
-concept add_instruction = one_of<Number, float, double, pack<binary16, 2>> ||
+concept add_instruction =
+    one_of<Number, float, double, pack<binary16, 2>> ||
     (architecture >= 90 && (one_of<Number, pack<brain16, 2>> || float_vector<Number>));
 
 template <thread_scope Scope, assume Assume, class Op, class Number>
-inline constexpr bool has_instruction = integer_instruction<Op, Number> ||
-                                        (one_of<Op, add_op> && add_instruction<Number>);
+inline constexpr bool has_instruction =
+    integer_instruction<Op, Number> || (one_of<Op, add_op> && add_instruction<Number>);
 
 // clang-format off
 #define ATOMSPAN_PTX_INTEGER(name)                                                 \
@@ -87,7 +88,7 @@ ATOMSPAN_DEVICE Number instruction(place at, Number value, memory_order order) {
 /// ptxas expands a lone 16-bit add into a loop. In shared memory that loop beats ours.
 template <class Op, class Number>
 concept shared_only = one_of<Op, add_op> &&
-    (one_of<Number, binary16> || (one_of<Number, brain16> && architecture >= 90));
+                      (one_of<Number, binary16> || (one_of<Number, brain16> && architecture >= 90));
 
 /// A 64-bit add to a shared address is a loop, but Hopper does it natively for a generic one.
 template <class Op, class Number>

@@ -16,7 +16,7 @@ inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
   static std::map<int, ATOMSPAN_GPU(MemPool_t)> pools;
   const int device = current_device();
   const std::lock_guard lock(guard);
-  ATOMSPAN_GPU(MemPool_t)& pool = pools[device];
+  ATOMSPAN_GPU(MemPool_t) & pool = pools[device];
   if (pool == nullptr) {
     ATOMSPAN_GPU(MemPoolProps) properties{};
     properties.allocType = ATOMSPAN_GPU(MemAllocationTypePinned);

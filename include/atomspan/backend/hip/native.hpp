@@ -13,10 +13,9 @@ concept crosses_pcie = integer<Number> && one_of<Op, add_op, exchange_op>;
 
 template <thread_scope Scope, assume Assume, class Op, class Number, result Result = result::wanted>
 inline constexpr bool has_instruction =
-    (word_instruction<Op, Number> ||
-     global_float_instruction<Op, Number, Result>)&&(crosses_pcie<Op, Number> ||
-                                                     assumes<Assume, assume::device_memory> ||
-                                                     (never_drops && Scope < thread_scope::system));
+    (word_instruction<Op, Number> || global_float_instruction<Op, Number, Result>) &&
+    (crosses_pcie<Op, Number> || assumes<Assume, assume::device_memory> ||
+     (never_drops && Scope < thread_scope::system));
 
 template <class Op, class Number>
 inline constexpr bool has_shared_instruction =

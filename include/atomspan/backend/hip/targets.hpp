@@ -33,10 +33,10 @@ inline constexpr bool on = ((chip == Families) || ...);
 inline constexpr bool never_drops = on<family::cdna3, family::rdna4, family::cpu>;
 
 template <class Op, class Number>
-concept word_instruction = integer<Number> &&(sizeof(Number) == 4 || sizeof(Number) == 8) &&
-                           (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op> ||
-                            (unsigned_integer<Number> && one_of<Op, increment_op, decrement_op> &&
-                             !on<family::cpu>));
+concept word_instruction =
+    integer<Number> && (sizeof(Number) == 4 || sizeof(Number) == 8) &&
+    (one_of<Op, add_op, exchange_op> || bitwise<Op> || extremum<Op> ||
+     (unsigned_integer<Number> && one_of<Op, increment_op, decrement_op> && !on<family::cpu>));
 
 // gfx908's adds give no result, and clang 15 crashes on gfx1100's that does. From clang 20,
 // nothing reaches gfx908's paired add.

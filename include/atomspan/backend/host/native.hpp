@@ -10,8 +10,8 @@ inline constexpr bool has_integer_extremum = false;
 
 // x86 loops for a bitwise operation whose result is used, so those are not promised.
 template <thread_scope Scope, assume Assume, class Op, class Number>
-inline constexpr bool has_instruction = integer<Number> &&
-                                        sizeof(Number) <= 8 && one_of<Op, add_op, exchange_op>;
+inline constexpr bool has_instruction =
+    integer<Number> && sizeof(Number) <= 8 && one_of<Op, add_op, exchange_op>;
 
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
 inline bool try_instruction(const Op& /*op*/, Number* cell, Number operand, memory_order order,

@@ -65,7 +65,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& settin
 /// Sums of halves are multiples of 2^-24, so as floats they are never subnormal.
 template <class Job>
 inline constexpr assume known_of =
-    one_of<number_t<typename Job::value_type>, binary16>&& one_of<typename Job::op, add_op>
+    one_of<number_t<typename Job::value_type>, binary16> && one_of<typename Job::op, add_op>
         ? assume::no_subnormals
         : assume::nothing;
 

@@ -11,8 +11,8 @@ namespace atomspan::detail {
 template <class Op, class T>
 concept reduces = !lib::is_const_v<T> &&
                   ((atomic_vector<T> && one_of<Op, add_op>) || (atomic_integer<T> && bitwise<Op>) ||
-                   ((atomic_integer<T> || atomic_floating<T>)&&(one_of<Op, add_op, multiply_op> ||
-                                                                extremum<Op>)));
+                   ((atomic_integer<T> || atomic_floating<T>) &&
+                    (one_of<Op, add_op, multiply_op> || extremum<Op>)));
 
 /// Partials have 32 bits at the least: 16-bit floats keep their precision, and small integers get
 /// native instructions.
