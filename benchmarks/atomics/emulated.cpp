@@ -76,7 +76,7 @@ struct multiply : operation<unsigned> {
   static unsigned initial() { return 1; }
   static unsigned operand(bits_t bits, int /*index*/) { return static_cast<unsigned>(bits) | 1U; }
   static unsigned serial(unsigned a, unsigned b) { return a * b; }
-  __device__ static void on_ref(auto ref, unsigned value, auto order) {
+  __device__ static void on_ref(const auto& ref, unsigned value, auto order) {
     if constexpr (requires { ref.fetch_mul(value); }) {
       ref.fetch_mul(value, order);
     } else {
@@ -92,7 +92,7 @@ struct multiply : operation<unsigned> {
 template <class T>
 struct set_and_clear : bit_or<T> {
   static T serial(T stored, T /*bit*/) { return stored; }
-  __device__ static void on_ref(auto ref, T bit, auto order) {
+  __device__ static void on_ref(const auto& ref, T bit, auto order) {
     ref.fetch_or(bit, order);
     ref.fetch_and(static_cast<T>(~bit), order);
   }

@@ -14,18 +14,24 @@ template <class T>
 struct add : operation<T> {
   static T operand(bits_t bits, int /*index*/) { return static_cast<T>(1 + bits % 8); }
   static T serial(T a, T b) { return static_cast<T>(a + b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_add(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_add(value, order);
+  }
 };
 
 template <class T>
 struct fetched_add : add<T> {
-  __device__ static T on_ref(auto ref, T value, auto order) { return ref.fetch_add(value, order); }
+  __device__ static T on_ref(const auto& ref, T value, auto order) {
+    return ref.fetch_add(value, order);
+  }
 };
 
 template <class T>
 struct sub : add<T> {
   static T serial(T a, T b) { return static_cast<T>(a - b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_sub(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_sub(value, order);
+  }
 };
 
 template <class T>
@@ -34,13 +40,17 @@ struct bit_or : operation<T> {
     return static_cast<T>(T{1} << bits % (8 * sizeof(T)));
   }
   static T serial(T a, T b) { return static_cast<T>(a | b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_or(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_or(value, order);
+  }
 };
 
 template <class T>
 struct bit_xor : bit_or<T> {
   static T serial(T a, T b) { return static_cast<T>(a ^ b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_xor(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_xor(value, order);
+  }
 };
 
 template <class T>
@@ -50,7 +60,9 @@ struct bit_and : operation<T> {
     return static_cast<T>(~bit_or<T>::operand(bits, index));
   }
   static T serial(T a, T b) { return static_cast<T>(a & b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_and(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_and(value, order);
+  }
 };
 
 /// Operands of both signs, all over the range.
@@ -61,14 +73,18 @@ struct maximum : operation<T> {
     return static_cast<T>(static_cast<std::int64_t>(bits));
   }
   static T serial(T a, T b) { return std::max(a, b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_max(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_max(value, order);
+  }
 };
 
 template <class T>
 struct minimum : maximum<T> {
   static T initial() { return std::numeric_limits<T>::max(); }
   static T serial(T a, T b) { return std::min(a, b); }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.fetch_min(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) {
+    ref.fetch_min(value, order);
+  }
 };
 
 /// Every update of a bin writes the same value, so the result can be checked.
@@ -76,17 +92,19 @@ template <class T>
 struct store : operation<T> {
   static T operand(bits_t /*bits*/, int index) { return static_cast<T>(index | 1); }
   static T serial(T /*stored*/, T value) { return value; }
-  __device__ static void on_ref(auto ref, T value, auto order) { ref.store(value, order); }
+  __device__ static void on_ref(const auto& ref, T value, auto order) { ref.store(value, order); }
 };
 
 template <class T>
 struct exchange : store<T> {
-  __device__ static T on_ref(auto ref, T value, auto order) { return ref.exchange(value, order); }
+  __device__ static T on_ref(const auto& ref, T value, auto order) {
+    return ref.exchange(value, order);
+  }
 };
 
 template <class T>
 struct compare_exchange : store<T> {
-  __device__ static T on_ref(auto ref, T value, auto order) {
+  __device__ static T on_ref(const auto& ref, T value, auto order) {
     T expected{};
     ref.compare_exchange_strong(expected, value, order);
     return expected;
@@ -96,7 +114,9 @@ struct compare_exchange : store<T> {
 template <class T>
 struct load : store<T> {
   static T serial(T stored, T /*value*/) { return stored; }
-  __device__ static T on_ref(auto ref, T value, auto order) { return ref.load(order) + value; }
+  __device__ static T on_ref(const auto& ref, T value, auto order) {
+    return ref.load(order) + value;
+  }
 };
 
 /// An operation that libcu++ does not have.

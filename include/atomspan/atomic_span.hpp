@@ -46,7 +46,8 @@ struct atomic_elements {
 
 /// Completing the reference type gives its messages where the view is made, not where it is used.
 template <class T, thread_scope Scope, memory_order Order, assume Assume>
-inline constexpr bool can_view = sizeof(device_atomic_ref<T, Scope, Order, Assume>) > 0;
+inline constexpr bool can_view =
+    lib::is_trivially_copyable_v<device_atomic_ref<T, Scope, Order, Assume>>;
 
 }  // namespace detail
 

@@ -4,5 +4,5 @@ programs += {
   'atomic': {'sources': behaviour + files('interface.cpp')},
   'atomic-no-native': {'sources': behaviour, 'flags': ['-DATOMSPAN_NO_NATIVE'], 'for': ['host', 'cuda']},
   'atomic-fast-math': {'sources': files('floats.cpp'), 'fast_math': true, 'for': ['cuda', 'hip']},
-  'atomic-libcu': {'sources': files('libcu.cpp'), 'for': ['cuda']},
+  'atomic-nvidia': {'sources': files('libcu.cpp', 'cluster.cpp'), 'for': ['cuda']},
 }

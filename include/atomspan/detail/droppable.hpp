@@ -27,6 +27,7 @@ class droppable_reference {
   }
 
   // Like a reference, assigning changes the element.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
   ATOMSPAN_FUNCTION const droppable_reference& operator=(const droppable_reference& other) const {
     return *this = static_cast<value_type>(other);
   }
