@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <future>
 #include <latch>
 #include <vector>
@@ -17,8 +18,8 @@
 namespace support {
 
 /// Calls body(id) for each id below `count`, spread over `threads` threads that start together.
-template <class Body>
-void run_on_threads(std::int64_t count, std::int64_t threads, const Body& body) {
+inline void run_on_threads(std::int64_t count, std::int64_t threads,
+                           const std::function<void(std::int64_t)>& body) {
   std::latch start(threads);
   std::vector<std::future<void>> workers;
   for (std::int64_t first = 0; first < threads; ++first) {

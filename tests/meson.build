@@ -13,6 +13,7 @@ endif
 #   sources    the same files serve every build
 #   for        the builds to make, if not all of host, cuda and hip
 #   flags      more compiler flags; fast_math and light_device add the GPU compiler's own
+#   slow       its GPU builds are left out, and skipped, without the option slow_gpu_tests
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
 subdir('atomic')
@@ -38,7 +39,7 @@ foreach name, program : programs
       cpp_args: test_flags + program.get('flags', []),
       link_with: [main, cpu_machine],
       dependencies: host_program_dep,
-      override_options: ['optimization=1'],
+      override_options: get_option('optimization') == '0' ? [] : ['optimization=1'],
     )}
   endif
 endforeach
@@ -50,7 +51,8 @@ foreach vendor, gpu : gpus
     command: ['cp', '@INPUT@', '@OUTPUT@'],
   )
   foreach name, program : programs
-    if vendor in program.get('for', every_build)
+    affordable = get_option('slow_gpu_tests') or not program.get('slow', false)
+    if affordable and vendor in program.get('for', every_build)
       flags = test_flags + gpu['light_host'] + program.get('flags', [])
       foreach option : ['fast_math', 'light_device']
         flags += program.get(option, false) ? gpu[option] : []
@@ -75,8 +77,8 @@ foreach name, program : programs
         suite: build,
         timeout: 600,
       )
-    elif build == 'cuda' and build in program.get('for', every_build)
-      test(title, python, args: [skip, 'no nvcc'], suite: build)
+    elif build in program.get('for', every_build) and (build == 'cuda' or build in gpus)
+      test(title, python, args: [skip, build in gpus ? 'slow_gpu_tests is off' : 'no nvcc'], suite: build)
     endif
   endforeach
 endforeach

@@ -114,9 +114,7 @@ struct compare_exchange : store<T> {
 template <class T>
 struct load : store<T> {
   static T serial(T stored, T /*value*/) { return stored; }
-  __device__ static T on_ref(const auto& ref, T value, auto order) {
-    return ref.load(order) + value;
-  }
+  __device__ static T on_ref(const auto& ref, T /*value*/, auto order) { return ref.load(order); }
 };
 
 /// An operation that libcu++ does not have.

@@ -2,7 +2,20 @@ behaviour = files('integers.cpp', 'floats.cpp', 'values.cpp', 'contention.cpp', 
 
 programs += {
   'atomic': {'sources': behaviour + files('interface.cpp')},
-  'atomic-no-native': {'sources': behaviour, 'flags': ['-DATOMSPAN_NO_NATIVE'], 'for': ['host', 'cuda']},
-  'atomic-fast-math': {'sources': files('floats.cpp'), 'fast_math': true, 'for': ['cuda', 'hip']},
   'atomic-nvidia': {'sources': files('libcu.cpp', 'cluster.cpp'), 'for': ['cuda']},
+  'atomic-fast-math': {
+    'sources': files('floats.cpp'),
+    'for': ['cuda', 'hip'],
+    'fast_math': true,
+    'slow': true,
+  },
 }
+
+# On the host most operations are loops anyway, so the sanitizers have seen this code.
+if get_option('b_sanitize') == 'none'
+  programs += {'atomic-no-native': {
+    'sources': behaviour,
+    'flags': ['-DATOMSPAN_NO_NATIVE'],
+    'slow': true,
+  }}
+endif

@@ -61,7 +61,7 @@ struct row_major {
 
   /// Whether the element just after `at` in memory (side 1) or before it (side -1) is ours too.
   ATOMSPAN_FUNCTION constexpr bool holds_neighbour(const per_axis<Rank>& at, int side) const {
-    return within(offset(at) + side, extents.product());
+    return offset(at) != (side > 0 ? extents.product() - 1 : 0);
   }
 
   per_axis<Rank> extents;

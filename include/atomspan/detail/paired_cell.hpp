@@ -20,7 +20,9 @@ struct paired_cell : cell<T, Scope, Assume> {
   ATOMSPAN_FUNCTION Float apply(Op op, Float operand, memory_order order) const {
     if constexpr (one_of<Op, add_op>) {
       const word_lane<Float> lane(reinterpret_cast<Float*>(this->address));
-      const auto addend = detail::bit_cast<pair>(lane.put(0x80008000U, operand));
+      const bool upper = misalignment(this->address, 4) != 0;
+      const unsigned bits = to_word(operand);
+      const auto addend = detail::bit_cast<pair>(upper ? bits << 16 | 0x8000U : 0x80000000U | bits);
       pair previous{};
       if (partner_in_view && !target::is_private(this->address) &&
           try_native<word_scope<Scope>, Assume, Result>(op, reinterpret_cast<pair*>(lane.word),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <future>
 #include <thread>
 #include <vector>
@@ -12,8 +13,8 @@ namespace atomspan::detail {
 
 /// Calls work(part, first, last) in parallel for equal shares of [0, count). If several throw, the
 /// first share's error wins. A share whose thread cannot start is run by the caller.
-template <class Work>
-void in_shares(index_t count, index_t parts, const Work& work) {
+inline void in_shares(index_t count, index_t parts,
+                      const std::function<void(index_t, index_t, index_t)>& work) {
   const auto edge = [&](index_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
