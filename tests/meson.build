@@ -4,6 +4,9 @@ if not cpp.has_header('doctest/doctest.h')
 endif
 # The short forms of the assertions compile several times faster.
 test_flags = doctest_flags + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
+if get_option('b_sanitize') == 'thread'
+  test_flags += cpp.get_supported_arguments('-Wno-tsan')  # the tests of fences know of it
+endif
 test_env = {'PYTHONPATH': root, 'PYTHONDONTWRITEBYTECODE': '1'}
 if get_option('require_gpu')
   test_env += {'ATOMSPAN_REQUIRE_GPU': '1'}
@@ -13,7 +16,8 @@ endif
 #   sources    the same files serve every build
 #   for        the builds to make, if not all of host, cuda and hip
 #   flags      more compiler flags; fast_math and light_device add the GPU compiler's own
-#   slow       its GPU builds are left out, and skipped, without the option slow_gpu_tests
+#   slow       the builds that are skipped without the option slow_tests
+#   traps      it faults on purpose, so memcheck leaves it out
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
 subdir('atomic')
@@ -23,6 +27,8 @@ subdir('memory')
 subdir('interop')
 
 skip = ['-c', 'import sys; print("skipped:", sys.argv[1]); sys.exit(77)']
+slow_tests = get_option('slow_tests')
+under_tsan = get_option('b_sanitize') == 'thread'
 every_build = ['host', 'cuda', 'hip']
 machine = files('support/machine.cpp')
 main = static_library('main', 'support/main.cpp',
@@ -31,6 +37,9 @@ main = static_library('main', 'support/main.cpp',
   override_options: ['optimization=0'],
 )
 cpu_machine = static_library('machine', machine, dependencies: host_program_dep)
+
+# No two threads share a cell in the differential tests, and they take a minute under that sanitizer.
+filter = under_tsan and not slow_tests ? '--test-case-exclude=*match the model*' : []
 
 binaries = {}
 foreach name, program : programs
@@ -51,7 +60,7 @@ foreach vendor, gpu : gpus
     command: ['cp', '@INPUT@', '@OUTPUT@'],
   )
   foreach name, program : programs
-    affordable = get_option('slow_gpu_tests') or not program.get('slow', false)
+    affordable = slow_tests or vendor not in program.get('slow', [])
     if affordable and vendor in program.get('for', every_build)
       flags = test_flags + gpu['light_host'] + program.get('flags', [])
       foreach option : ['fast_math', 'light_device']
@@ -72,13 +81,13 @@ foreach name, program : programs
     title = name + '-' + build
     if title in binaries
       test(title, 'runner' in program ? python : launcher,
-        args: [program.get('runner', []), binaries[title]],
+        args: [program.get('runner', []), binaries[title], filter],
         env: test_env,
-        suite: build,
+        suite: program.get('traps', false) ? [build, 'traps'] : build,
         timeout: 600,
       )
     elif build in program.get('for', every_build) and (build == 'cuda' or build in gpus)
-      test(title, python, args: [skip, build in gpus ? 'slow_gpu_tests is off' : 'no nvcc'], suite: build)
+      test(title, python, args: [skip, build in gpus ? 'slow_tests is off' : 'no nvcc'], suite: build)
     endif
   endforeach
 endforeach
@@ -110,14 +119,23 @@ compilers = {
   'hip': hipcc.found() ? hipcc.full_path() : 'usable-hipcc',
 }
 script_tests = {}
+slow_scripts = []
 subdir('code')
 subdir('compile')
 subdir('adoption')
 foreach name, command : script_tests
-  test(name, python, args: command, env: test_env, suite: 'tools', timeout: 600)
+  left_out = name in slow_scripts and not slow_tests
+  test(name, python, args: left_out ? [skip, 'slow_tests is off'] : command,
+    env: test_env, suite: 'tools', timeout: 600)
 endforeach
 
-if get_option('b_sanitize') == 'thread'
+add_test_setup('memcheck',
+  exe_wrapper: [launcher, 'compute-sanitizer', '--error-exitcode=1', '--require-cuda-init=no'],
+  env: {'ATOMSPAN_UNDER_MEMCHECK': '1'},
+  exclude_suites: ['host', 'hip', 'tools', 'traps'],
+)
+
+if under_tsan
   foreach race : ['relaxed message passing', 'relaxed spin lock']
     test('ThreadSanitizer flags ' + race, binaries['atomic-host'],
       args: ['--no-skip', '--test-case=' + race],

@@ -18,7 +18,7 @@ gpu_flags = ['-std=c++20', '-O2', '-I' + root / 'include', '-I' + root]
 object_flags = ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
 toolchains = {}
 
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', version: '>=12', required: get_option('cuda'))
 if nvcc.found()
   archs = []
   foreach arch : get_option('nvidia_archs')

@@ -48,7 +48,7 @@ struct wide_exchange : ours_alone<store<__uint128_t>> {
     return value;
   }
   __device__ static type intrinsic([[maybe_unused]] type* p, type value) {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && defined(__NVCC__)
     value = atomicExch(p, value);
 #endif
     return value;

@@ -11,6 +11,7 @@ foreach build, pair : routes
       [files('subproject.py'), program, route, build, compilers[build]]}
   endforeach
 endforeach
+slow_scripts += ['adopt-installed-cuda', 'adopt-meson-dist-cuda', 'adopt-meson-newest-dist-hip']
 foreach vendor : ['cuda', 'hip']
   script_tests += {'rebuild-' + vendor: [files('rebuild.py'), 'meson', vendor, compilers[vendor]]}
 endforeach

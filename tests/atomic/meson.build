@@ -2,12 +2,12 @@ behaviour = files('integers.cpp', 'floats.cpp', 'values.cpp', 'contention.cpp', 
 
 programs += {
   'atomic': {'sources': behaviour + files('interface.cpp')},
-  'atomic-nvidia': {'sources': files('libcu.cpp', 'cluster.cpp'), 'for': ['cuda']},
+  'atomic-nvidia': {'sources': files('libcu.cpp', 'cluster.cpp'), 'for': ['cuda'], 'slow': ['cuda']},
   'atomic-fast-math': {
     'sources': files('floats.cpp'),
     'for': ['cuda', 'hip'],
     'fast_math': true,
-    'slow': true,
+    'slow': ['cuda', 'hip'],
   },
 }
 
@@ -16,6 +16,6 @@ if get_option('b_sanitize') == 'none'
   programs += {'atomic-no-native': {
     'sources': behaviour,
     'flags': ['-DATOMSPAN_NO_NATIVE'],
-    'slow': true,
+    'slow': ['cuda', 'hip'],
   }}
 endif

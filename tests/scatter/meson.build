@@ -1,4 +1,7 @@
-programs += {'scatter': {'sources': files('results.cpp', 'errors.cpp', 'accumulator.cpp')}}
+programs += {
+  'scatter': {'sources': files('errors.cpp', 'accumulator.cpp')},
+  'scatter-results': {'sources': files('results.cpp'), 'slow': ['cuda', 'hip']},
+}
 
 wide_builds = ['host', 'cuda']
 foreach arch : get_option('nvidia_archs')
@@ -6,4 +9,4 @@ foreach arch : get_option('nvidia_archs')
     wide_builds = ['host']
   endif
 endforeach
-programs += {'scatter-wide': {'sources': files('wide.cpp'), 'for': wide_builds}}
+programs += {'scatter-wide': {'sources': files('wide.cpp'), 'for': wide_builds, 'slow': ['cuda']}}

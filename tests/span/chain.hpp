@@ -3,7 +3,7 @@
 
 #include <atomspan/fault_log.hpp>
 
-// Inlined into one kernel, the many ranks and patterns would take nvcc a quarter of an hour.
+// Inlined into one kernel, the many ranks and patterns would take nvcc many minutes.
 #define OUT_OF_LINE __attribute__((noinline)) ATOMSPAN_HOST_DEVICE
 
 namespace testing {

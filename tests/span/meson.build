@@ -6,11 +6,12 @@ programs += {
     'sources': files('numpy_chains.cpp'),
     'runner': files('numpy_chains.py'),
     'light_device': true,
-    'slow': true,
+    'slow': ['cuda', 'hip'],
   },
   'span-fatal': {
     'sources': files('fatal.cpp'),
     'flags': ['-DNDEBUG', '-DATOMSPAN_HIP_PRINT_FAULTS'],
     'runner': files('fatal.py'),
+    'traps': true,
   },
 }

@@ -1,6 +1,7 @@
 // Runs a body on cells in each kind of memory.
 #pragma once
 
+#include <cstdlib>
 #include <vector>
 
 #include <atomspan/atomspan.hpp>
@@ -17,6 +18,9 @@ enum class place { global, shared, pinned, managed, local };
 /// Those that several threads can share. The host has only one.
 inline std::vector<place> places() {
   if (!GPU_BUILD) return {place::global};
+  // compute-sanitizer refuses system scope, the default, on pinned memory across PCIe.
+  if (std::getenv("ATOMSPAN_UNDER_MEMCHECK") != nullptr)
+    return {place::global, place::shared, place::managed};
   return {place::global, place::shared, place::pinned, place::managed};
 }
 

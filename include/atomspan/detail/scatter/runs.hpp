@@ -8,7 +8,7 @@ namespace atomspan::detail {
 template <class T>
 ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
   struct words {
-    unsigned word[sizeof(T) / sizeof(unsigned)];
+    unsigned word[sizeof(T) / 4];
   };
   auto parts = detail::bit_cast<words>(value);
   for (unsigned& word : parts.word) word = platform::from_lane_below(word, distance);
