@@ -97,8 +97,7 @@ void draw(const counts& totals, std::size_t most_rows) {
   for (unsigned byte = 0; byte < bins; ++byte) {
     if (totals[byte] != 0) seen.push_back(byte);
   }
-  std::stable_sort(seen.begin(), seen.end(),
-                   [&](unsigned a, unsigned b) { return totals[a] > totals[b]; });
+  std::ranges::sort(seen, {}, [&](unsigned byte) { return std::pair(~totals[byte], byte); });
   std::printf("%" PRIu64 " bytes, %zu distinct\n", std::reduce(totals.begin(), totals.end()),
               seen.size());
   for (std::size_t row = 0; row < std::min(seen.size(), most_rows); ++row) {

@@ -44,11 +44,6 @@ struct atomic_elements {
   }
 };
 
-/// Completing the reference type gives its messages where the view is made, not where it is used.
-template <class T, thread_scope Scope, memory_order Order, assume Assume>
-inline constexpr bool can_view =
-    lib::is_trivially_copyable_v<device_atomic_ref<T, Scope, Order, Assume>>;
-
 }  // namespace detail
 
 /// A `device_span` whose elements have the members of `device_atomic_ref<T, Scope, Order, Assume>`,
@@ -58,7 +53,7 @@ template <class T, int Rank = 1, thread_scope Scope = thread_scope::system,
           bounds Bounds = bounds::wraparound>
 class atomic_span : public detail::view<T, detail::row_major<Rank>, Bounds,
                                         detail::atomic_elements<Scope, Order, Assume>> {
-  static_assert(detail::can_view<T, Scope, Order, Assume>);
+  static_assert(sizeof(detail::checked<T>) == 1);  // an unsupported T gets its message here
   using elements = detail::atomic_elements<Scope, Order, Assume>;
 
  public:
@@ -84,7 +79,7 @@ template <thread_scope Scope = thread_scope::system, memory_order Order = memory
           assume Assume = assume::nothing, class T, class Layout, bounds Bounds, class Faults>
 ATOMSPAN_FUNCTION constexpr auto atomic_view(
     const detail::view<T, Layout, Bounds, detail::plain_elements, Faults>& span) {
-  static_assert(detail::can_view<T, Scope, Order, Assume>);
+  static_assert(sizeof(detail::checked<T>) == 1);  // and here, not only where it is indexed
   return span.template rebind<Bounds, detail::atomic_elements<Scope, Order, Assume>>(span.faults());
 }
 
