@@ -23,7 +23,9 @@ class element_scatter {
         starts_group(job_.indices.data(), job_.indices.stride(0)) &&
         (job_.is_scalar() || starts_group(job_.values.data(), job_.values.stride(0)));
     const index_t tile = index_t{blockDim.x} * group_size;
-    const index_t tiles = fits_groups ? job_.updates() / tile : 0;
+    // A small input has a thread for each update, and is done in one round.
+    const bool many = job_.updates() > index_t{gridDim.x} * blockDim.x;
+    const index_t tiles = many && fits_groups ? job_.updates() / tile : 0;
     run_in_groups(tiles);
     run_singly(tiles * tile);
     flush();

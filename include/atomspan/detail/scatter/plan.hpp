@@ -30,7 +30,8 @@ scatter_plan plan_scatter(const Job& job, index_t multiprocessors, index_t share
   constexpr index_t few = 4096;
   constexpr unsigned small_block = 64;
   if (in_band <= few) {
-    const index_t blocks = (in_band + small_block * group_size - 1) / (small_block * group_size);
+    const index_t in_block = small_block * (Job::has_rows ? group_size : 1);
+    const index_t blocks = (in_band + in_block - 1) / in_block;
     return {static_cast<unsigned>(blocks * bands.count), small_block, {}, 0};
   }
 
