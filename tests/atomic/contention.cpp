@@ -85,9 +85,11 @@ struct broken_for_neighbours {
                                                index_t at, std::uint8_t value) const {
     const auto neighbour = make_relaxed_ref(cells[(at + 1) % cells.size()]);
     const std::uint8_t stale = neighbour;
+    // Between the two, since a warp's lanes all make it at the same moment.
+    const std::uint8_t old = make_relaxed_ref(cells[at]).fetch_add(value);
     let_others_in();
     neighbour = stale;
-    return make_relaxed_ref(cells[at]).fetch_add(value);
+    return old;
   }
 };
 

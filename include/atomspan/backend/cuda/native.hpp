@@ -29,9 +29,12 @@ inline constexpr bool has_instruction =
     integer_instruction<Op, Number> || (one_of<Op, add_op> && add_instruction<Number>);
 
 // clang-format off
-#define ATOMSPAN_PTX_INTEGER(name)                                                 \
-  if constexpr (sizeof(Number) == 4) { ATOMSPAN_PTX_UPDATE(name "32", "r", bits) } else { \
-    ATOMSPAN_PTX_UPDATE(name "64", "l", bits) }
+#define ATOMSPAN_PTX_INTEGER(name)            \
+  if constexpr (sizeof(Number) == 4) {        \
+    ATOMSPAN_PTX_UPDATE(name "32", "r", bits) \
+  } else {                                    \
+    ATOMSPAN_PTX_UPDATE(name "64", "l", bits) \
+  }
 
 template <thread_scope Scope, result Result, class Op, integer Number>
 ATOMSPAN_DEVICE Number instruction(place at, Number operand, memory_order order) {
@@ -42,7 +45,8 @@ ATOMSPAN_DEVICE Number instruction(place at, Number operand, memory_order order)
   } else if constexpr (one_of<Op, and_op>) { ATOMSPAN_PTX_INTEGER(".and.b")
   } else if constexpr (one_of<Op, or_op>) { ATOMSPAN_PTX_INTEGER(".or.b")
   } else if constexpr (one_of<Op, xor_op>) { ATOMSPAN_PTX_INTEGER(".xor.b")
-  } else if constexpr (one_of<Op, exchange_op> && sizeof(Number) == 4) { ATOMSPAN_PTX_ATOM(".exch.b32", "r", bits)
+  } else if constexpr (one_of<Op, exchange_op> && sizeof(Number) == 4) {
+    ATOMSPAN_PTX_ATOM(".exch.b32", "r", bits)
   } else if constexpr (one_of<Op, exchange_op>) { ATOMSPAN_PTX_ATOM(".exch.b64", "l", bits)
   } else if constexpr (one_of<Op, increment_op>) { ATOMSPAN_PTX_UPDATE(".inc.u32", "r", bits)
   } else if constexpr (one_of<Op, decrement_op>) { ATOMSPAN_PTX_UPDATE(".dec.u32", "r", bits)
