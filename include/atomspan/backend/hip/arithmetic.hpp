@@ -43,7 +43,9 @@ ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
 }
 
 #if defined(__AMDGCN__)
-ATOMSPAN_DEVICE float to_float(binary16 value) { return detail::bit_cast<_Float16>(value); }
+ATOMSPAN_DEVICE float to_float(binary16 value) {
+  return static_cast<float>(detail::bit_cast<_Float16>(value));
+}
 ATOMSPAN_DEVICE binary16 to_binary16(float value) {
   return detail::bit_cast<binary16>(static_cast<_Float16>(value));
 }
