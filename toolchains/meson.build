@@ -18,7 +18,13 @@ gpu_flags = ['-std=c++20', '-O2', '-I' + root / 'include', '-I' + root]
 object_flags = ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
 toolchains = {}
 
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', version: '>=12', required: get_option('cuda'))
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+if nvcc.found()
+  release = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
+  usable = release.version_compare('>=12')
+  nvcc = find_program(nvcc.full_path(),
+    required: get_option('cuda').require(usable, error_message: 'C++20 needs nvcc 12 or later'))
+endif
 if nvcc.found()
   archs = []
   foreach arch : get_option('nvidia_archs')

@@ -21,7 +21,16 @@ run(meson, "install", "-C", SCRATCH / "build")
 prefix = (SCRATCH / "first").rename(SCRATCH / "moved")
 consumer = copy_consumer()
 
-run(cmake, "-S", consumer, "-B", SCRATCH / "cmake", f"-DCMAKE_PREFIX_PATH={prefix}", *language)
+run(
+    cmake,
+    "-GNinja",
+    "-S",
+    consumer,
+    "-B",
+    SCRATCH / "cmake",
+    f"-DCMAKE_PREFIX_PATH={prefix}",
+    *language,
+)
 run(cmake, "--build", SCRATCH / "cmake")
 check_program(SCRATCH / "cmake/consumer")
 

@@ -2,10 +2,11 @@
 
 import ctypes
 import os
+import re
 import sys
 from pathlib import Path
 
-from tests.support.tools import INCLUDE, need, skip
+from tests.support.tools import INCLUDE, need, run, skip
 
 SOURCE = b"""
 #include <atomspan/atomspan.hpp>
@@ -24,7 +25,8 @@ extern "C" __global__ void count(const signed char* bytes, long size, float* bin
 prefix = sys.argv[1]
 options = ["-std=c++20", f"-I{INCLUDE}"]
 if prefix == "nvrtc":
-    toolkit = Path(need(sys.argv[2])).resolve().parents[1]
+    plan = run(need(sys.argv[2]), "--dryrun", "-E", "-x", "cu", os.devnull)
+    toolkit = Path(re.search("_HERE_=(.*)", plan)[1]).resolve().parent
     paths = sorted(toolkit.glob("lib*/libnvrtc.so*"))
     options += [
         "-arch=sm_90",
