@@ -9,12 +9,14 @@ endforeach
 paths = {
   'VERSION': meson.project_version(),
   'LIBDIR_TO_PREFIX': '/'.join(up),
+  'LIBDIR': libdir,
   'INCLUDEDIR': get_option('includedir'),
 }
 
 configure_file(input: 'atomspan.pc.in', output: '@BASENAME@', configuration: paths,
   install_dir: libdir / 'pkgconfig')
+# Not under libdir: that may be lib64, where Debian's CMake does not look.
 foreach name : ['atomspan-config.cmake.in', 'atomspan-config-version.cmake.in']
   configure_file(input: name, output: '@BASENAME@', configuration: paths,
-    install_dir: libdir / 'cmake/atomspan')
+    install_dir: 'share/cmake/atomspan')
 endforeach
