@@ -39,22 +39,20 @@ ATOMSPAN_FUNCTION word_t<T>* word_at(T* address) {
   return reinterpret_cast<word_t<T>*>(address);
 }
 
-// A thread's own cell, whatever its declared type. memcpy might go byte by byte, and ptxas 13.0
-// then converts a half's value where it should store its low byte.
+// Plain access to an aligned word, whatever its declared type. memcpy might go byte by byte.
 template <class Word>
 struct __attribute__((may_alias)) any_object {
   Word bits;
 };
 
-template <class Number>
-ATOMSPAN_FUNCTION Number read_own(const Number* cell) {
-  return detail::bit_cast<Number>(
-      word_t<Number>{reinterpret_cast<const any_object<word_t<Number>>*>(cell)->bits});
+template <class Word>
+ATOMSPAN_FUNCTION Word read_own(const Word* word) {
+  return reinterpret_cast<const any_object<Word>*>(word)->bits;
 }
 
-template <class Number>
-ATOMSPAN_FUNCTION void write_own(Number* cell, Number value) {
-  reinterpret_cast<any_object<word_t<Number>>*>(cell)->bits = to_word(value);
+template <class Word>
+ATOMSPAN_FUNCTION void write_own(Word* word, Word value) {
+  reinterpret_cast<any_object<Word>*>(word)->bits = value;
 }
 
 /// How far `address` lies past a multiple of `alignment`.

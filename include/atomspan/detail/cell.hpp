@@ -37,13 +37,13 @@ struct cell {
   ATOMSPAN_FUNCTION value_type load(memory_order order) const {
     using Word = word_t<T>;
     return detail::bit_cast<value_type>(target::is_private(address)
-                                            ? read_own(as<const Word>())
+                                            ? target::read_own(as<const Word>())
                                             : target::load<Scope>(as<const Word>(), order));
   }
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
     if (target::is_private(address)) {
-      write_own(as<word_t<T>>(), to_word(value));
+      target::write_own(as<word_t<T>>(), to_word(value));
     } else {
       target::store<Scope>(as<word_t<T>>(), to_word(value), order);
     }
@@ -57,8 +57,8 @@ struct cell {
     if constexpr (subword<Word>) {
       found = update_as<Word, result::wanted>(op, to_word(desired), order);
     } else if (target::is_private(address)) {
-      found = read_own(as<const Word>());
-      write_own(as<Word>(), op(found, to_word(desired)));
+      found = target::read_own(as<const Word>());
+      target::write_own(as<Word>(), op(found, to_word(desired)));
     } else {
       found = target::compare_exchange<Scope>(as<Word>(), op.expected, to_word(desired), order);
     }

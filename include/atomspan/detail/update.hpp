@@ -42,8 +42,8 @@ ATOMSPAN_FUNCTION Number update(const Op& op, Number* cell, Number operand, memo
   Number previous{};
   if (target::is_private(cell)) {
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
-    previous = read_own<Number>(cell);
-    write_own(cell, op(previous, operand));
+    previous = detail::bit_cast<Number>(target::read_own(word_at(cell)));
+    target::write_own(word_at(cell), to_word(op(previous, operand)));
   } else if (!try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
     const bool must_write = inside_fences || order != memory_order::relaxed;
     const steps how{target::begin_steps<Scope>(order), must_write};

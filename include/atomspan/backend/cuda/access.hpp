@@ -8,8 +8,6 @@ namespace atomspan::detail::cuda_backend {
 
 inline constexpr lib::size_t narrowest_update = 4;
 
-ATOMSPAN_DEVICE bool is_private(const void* address) { return __isLocal(address) != 0; }
-
 /// PTX has no 8-bit registers.
 template <class Word>
 using register_for = lib::conditional_t<sizeof(Word) == 8, unsigned long long, unsigned>;
@@ -23,13 +21,13 @@ ATOMSPAN_DEVICE Word load(const Word* word, memory_order order) {
   } else {
     register_for<Word> value = 0;
     if constexpr (sizeof(Word) == 1) {
-      ATOMSPAN_PTX_LOAD("ld", ".u8 %0, [%1];", "=r"(value) : "l"(at.address))
+      ATOMSPAN_PTX_LOAD("ld", ".u8 %0, [%1];", "=r"(value) : "l"(address))
     } else if constexpr (sizeof(Word) == 2) {
-      ATOMSPAN_PTX_LOAD("ld", ".u16 %0, [%1];", "=r"(value) : "l"(at.address))
+      ATOMSPAN_PTX_LOAD("ld", ".u16 %0, [%1];", "=r"(value) : "l"(address))
     } else if constexpr (sizeof(Word) == 4) {
-      ATOMSPAN_PTX_LOAD("ld", ".u32 %0, [%1];", "=r"(value) : "l"(at.address))
+      ATOMSPAN_PTX_LOAD("ld", ".u32 %0, [%1];", "=r"(value) : "l"(address))
     } else {
-      ATOMSPAN_PTX_LOAD("ld", ".u64 %0, [%1];", "=l"(value) : "l"(at.address))
+      ATOMSPAN_PTX_LOAD("ld", ".u64 %0, [%1];", "=l"(value) : "l"(address))
     }
     return static_cast<Word>(value);
   }
@@ -40,13 +38,13 @@ ATOMSPAN_DEVICE void store(Word* word, Word value, memory_order order) {
   order = lower_seq_cst<Scope, result::unused>(order);
   const place at = place_of(word);
   if constexpr (sizeof(Word) == 1) {
-    ATOMSPAN_PTX_STORE("st", ".u8 [%0], %1;", : "l"(at.address), "r"(unsigned{value}))
+    ATOMSPAN_PTX_STORE("st", ".u8 [%0], %1;", : "l"(address), "r"(unsigned{value}))
   } else if constexpr (sizeof(Word) == 2) {
-    ATOMSPAN_PTX_STORE("st", ".u16 [%0], %1;", : "l"(at.address), "h"(value))
+    ATOMSPAN_PTX_STORE("st", ".u16 [%0], %1;", : "l"(address), "h"(value))
   } else if constexpr (sizeof(Word) == 4) {
-    ATOMSPAN_PTX_STORE("st", ".u32 [%0], %1;", : "l"(at.address), "r"(value))
+    ATOMSPAN_PTX_STORE("st", ".u32 [%0], %1;", : "l"(address), "r"(value))
   } else if constexpr (sizeof(Word) == 8) {
-    ATOMSPAN_PTX_STORE("st", ".u64 [%0], %1;", : "l"(at.address), "l"(value))
+    ATOMSPAN_PTX_STORE("st", ".u64 [%0], %1;", : "l"(address), "l"(value))
   } else {
     store_wide<Scope>(at, detail::bit_cast<halves>(value), order);
   }
@@ -60,10 +58,10 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
   Word found = 0;
   if constexpr (sizeof(Word) == 4) {
     ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b32 %0, [%1], %2, %3;",
-                         "=r"(found) : "l"(at.address), "r"(expected), "r"(desired))
+                         "=r"(found) : "l"(address), "r"(expected), "r"(desired))
   } else if constexpr (sizeof(Word) == 8) {
     ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", ".cas.b64 %0, [%1], %2, %3;",
-                         "=l"(found) : "l"(at.address), "l"(expected), "l"(desired))
+                         "=l"(found) : "l"(address), "l"(expected), "l"(desired))
   } else {
     found = detail::bit_cast<Word>(compare_exchange_wide<Scope>(
         at, detail::bit_cast<halves>(expected), detail::bit_cast<halves>(desired), order));

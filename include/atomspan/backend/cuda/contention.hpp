@@ -69,7 +69,7 @@ template <thread_scope Scope, class Word, class Change>
 ATOMSPAN_DEVICE bool ease_contention(Word* word, Word& seen, unsigned failures,
                                      const Change& change) {
   // Shared memory answers in a few cycles, so retrying at once is cheapest.
-  if (!__isGlobal(word)) return false;
+  if (!is_global(word)) return false;
   if (failures > 0) {
     back_off(failures - 1);
     seen = load<Scope>(word, memory_order::relaxed);

@@ -4,3 +4,4 @@
 #include <atomspan/backend/cuda/access.hpp>
 #include <atomspan/backend/cuda/contention.hpp>
 #include <atomspan/backend/cuda/fence.hpp>
+#include <atomspan/backend/cuda/own.hpp>

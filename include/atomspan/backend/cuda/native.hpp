@@ -71,11 +71,11 @@ ATOMSPAN_DEVICE Number instruction(place at, Number value, memory_order order) {
     ATOMSPAN_PTX_UPDATE(".add.noftz.bf16", "h", value.bits)
   } else if constexpr (one_of<Number, pack<float, 2>>) {
     ATOMSPAN_PTX_WRITE(ATOMSPAN_PTX_SCOPED, "red", ".global.add.v2.f32 [%0], {%1, %2};",
-                       : "l"(at.address), "f"(value.lane[0]), "f"(value.lane[1]))
+                       : "l"(global_address(at.pointer)), "f"(value.lane[0]), "f"(value.lane[1]))
   } else if constexpr (one_of<Number, pack<float, 4>>) {
     ATOMSPAN_PTX_WRITE(ATOMSPAN_PTX_SCOPED, "red", ".global.add.v4.f32 [%0], {%1, %2, %3, %4};",
-                       : "l"(at.address), "f"(value.lane[0]), "f"(value.lane[1]),
-                         "f"(value.lane[2]), "f"(value.lane[3]))
+                       : "l"(global_address(at.pointer)), "f"(value.lane[0]),
+                         "f"(value.lane[1]), "f"(value.lane[2]), "f"(value.lane[3]))
   } else {
     auto bits = to_word(value);
     if constexpr (one_of<Number, pack<binary16, 2>>) {
@@ -121,7 +121,7 @@ ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number oper
     place at = place_of(cell);
     if (!suits<Assume, Op>(at.where, operand)) return false;
     if constexpr (adds_faster_generically<Op, Number>) {
-      if (at.where == space::shared) at = generic_place(cell);
+      if (at.where == space::shared) at.where = space::generic;
     }
     previous = instruction<Scope, Result, Op>(at, operand, lower_seq_cst<Scope, Result>(order));
     return true;

@@ -4,7 +4,7 @@
 // the enclosing function; all but one branch folds away once it is inlined.
 #pragma once
 
-#include <atomspan/detail/bits.hpp>
+#include <atomspan/backend/cuda/spaces.hpp>
 #include <atomspan/detail/memory_model.hpp>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
@@ -18,25 +18,6 @@ inline constexpr int architecture = __CUDA_ARCH__ / 10;
 #else
 inline constexpr int architecture = 0;  // the host pass only parses this back end
 #endif
-
-enum class space { global, shared, generic };
-
-/// An address in its own space. Naming the space is what lets ptxas choose a reduction, which
-/// does not wait for an answer, and combine a warp's adds to one address.
-struct place {
-  space where;
-  lib::size_t address;
-};
-
-ATOMSPAN_DEVICE place generic_place(const void* pointer) {
-  return {space::generic, reinterpret_cast<lib::size_t>(pointer)};
-}
-
-ATOMSPAN_DEVICE place place_of(const void* pointer) {
-  if (__isGlobal(pointer)) return {space::global, __cvta_generic_to_global(pointer)};
-  if (__isShared(pointer)) return {space::shared, __cvta_generic_to_shared(pointer)};
-  return generic_place(pointer);  // another block's shared memory
-}
 
 }  // namespace atomspan::detail::cuda_backend
 
@@ -52,12 +33,16 @@ ATOMSPAN_DEVICE place place_of(const void* pointer) {
     asm volatile(head ".sys" tail : __VA_ARGS__ : "memory");                     \
   }
 
+// The operands may name `address`, which is `at` in the instruction's own space.
 #define ATOMSPAN_PTX_PLACED(head, tail, ...)                \
   if (at.where == space::global) {                          \
+    const auto address = global_address(at.pointer);        \
     ATOMSPAN_PTX_SCOPED(head, ".global" tail, __VA_ARGS__)  \
   } else if (at.where == space::shared) {                   \
+    const auto address = shared_address(at.pointer);        \
     ATOMSPAN_PTX_SCOPED(head, ".shared" tail, __VA_ARGS__)  \
   } else {                                                  \
+    const auto address = at.pointer;                        \
     ATOMSPAN_PTX_SCOPED(head, tail, __VA_ARGS__)            \
   }
 
@@ -93,12 +78,12 @@ ATOMSPAN_DEVICE place place_of(const void* pointer) {
 // value = atom.<name>(at, value), in a register of the given constraint.
 #define ATOMSPAN_PTX_ATOM(name, constraint, value)                         \
   ATOMSPAN_PTX_ORDERED(ATOMSPAN_PTX_PLACED, "atom", name " %0, [%1], %2;", \
-                       "=" constraint(value) : "l"(at.address), constraint(value))
+                       "=" constraint(value) : "l"(address), constraint(value))
 
 // The same, or the reduction if `Result` is unused.
 #define ATOMSPAN_PTX_UPDATE(name, constraint, value)                                   \
   if constexpr (Result == result::unused) {                                            \
-    ATOMSPAN_PTX_STORE("red", name " [%0], %1;", : "l"(at.address), constraint(value)) \
+    ATOMSPAN_PTX_STORE("red", name " [%0], %1;", : "l"(address), constraint(value))    \
   } else {                                                                             \
     ATOMSPAN_PTX_ATOM(name, constraint, value)                                         \
   }

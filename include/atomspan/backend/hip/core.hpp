@@ -8,6 +8,9 @@ namespace atomspan::detail::hip_backend {
 inline constexpr lib::size_t narrowest_update = 4;
 inline constexpr lib::size_t widest_update = 8;
 
+using detail::read_own;
+using detail::write_own;
+
 // The error fires only if a kernel reaches the call, so host code is left alone.
 #if defined(__HIP__)
 __attribute__((device))

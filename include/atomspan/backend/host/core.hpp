@@ -17,6 +17,8 @@ inline constexpr lib::size_t narrowest_update = 1;
 inline constexpr lib::size_t widest_update = 16;
 
 constexpr bool is_private(const void* /*address*/) { return false; }
+using detail::read_own;
+using detail::write_own;
 
 constexpr int builtin_order(memory_order order) {
   if (order == memory_order::relaxed) return __ATOMIC_RELAXED;
