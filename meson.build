@@ -1,5 +1,5 @@
 project('atomspan', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],
@@ -11,7 +11,7 @@ subdir('src')
 atomspan_dep = declare_dependency(
   include_directories: 'include',
   link_with: atomspan_lib,
-  dependencies: [libatomic, dependency('threads')],
+  dependencies: [libatomic, libdl, dependency('threads')],
   # For a compiler that Meson drives as a custom command.
   variables: {'includedir': meson.current_source_dir() / 'include'},
 )

@@ -5,6 +5,7 @@ endif
 # name: sources. Each program prints Markdown tables and fails if a result is wrong.
 benchmarks = {
   'atomics': files('atomics/main.cpp', 'atomics/intrinsics.cpp', 'atomics/emulated.cpp', 'atomics/orders.cpp'),
+  'accumulator': files('accumulator.cpp'),
   'spans': files('spans.cpp'),
 }
 

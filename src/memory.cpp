@@ -1,8 +1,11 @@
 #include <atomspan/memory.hpp>
 
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <stdexcept>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 namespace {
 
 const char* name_of(const detail::memory_facts& facts) {
@@ -48,14 +51,22 @@ memory_report detail::judge_memory(const memory_facts& facts) {
   return report(thread_scope::system, ": updates are atomic for every processor that reaches it");
 }
 
+bool detail::host_can_read(const void* address) {
+  char byte = 0;
+  const iovec to{&byte, 1};
+  const iovec from{const_cast<void*>(address), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
 memory_report inspect_memory(const void* pointer) {
   if (pointer == nullptr) throw std::invalid_argument("atomspan: cannot inspect a null pointer");
-  if (&detail::linked_runtime == nullptr) {
+  const detail::gpu_runtime* const runtime = detail::find_gpu_runtime();
+  if (runtime == nullptr) {
     throw gpu_error(
         "atomspan: this program has no GPU runtime; include <atomspan/memory.hpp> in a file that "
         "nvcc or hipcc compiles");
   }
-  return detail::judge_memory(detail::linked_runtime().describe(pointer));
+  return detail::judge_memory(runtime->describe(pointer));
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -7,6 +7,7 @@ test_flags = doctest_flags + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
 if get_option('b_sanitize') == 'thread'
   test_flags += cpp.get_supported_arguments('-Wno-tsan')  # the tests of fences know of it
 endif
+slow_tests = get_option('slow_tests')
 test_env = {'PYTHONPATH': root, 'PYTHONDONTWRITEBYTECODE': '1'}
 if get_option('require_gpu')
   test_env += {'ATOMSPAN_REQUIRE_GPU': '1'}
@@ -15,19 +16,29 @@ endif
 # Each folder adds its doctest programs here, by name:
 #   sources    the same files serve every build
 #   for        the builds to make, if not all of host, cuda and hip
-#   flags      more compiler flags; fast_math and light_device add the GPU compiler's own
+#   flags      more compiler flags; an option of toolchains/ that is true adds the GPU compiler's own
 #   slow       the builds that are skipped without the option slow_tests
 #   traps      it faults on purpose, so memcheck leaves it out
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
+# And its Python tests that drive compilers, as name: [script, arguments...]. One that lacks a tool
+# skips.
+script_tests = {}
+slow_scripts = []
+compilers = {
+  'host': cpp.cmd_array()[-1],
+  'cuda': nvcc.found() ? nvcc.full_path() : 'usable-nvcc',
+  'hip': hipcc.found() ? hipcc.full_path() : 'usable-hipcc',
+}
 subdir('atomic')
 subdir('span')
 subdir('scatter')
 subdir('memory')
 subdir('interop')
+subdir('kernels')
+subdir('programs')
 
 skip = ['-c', 'import sys; print("skipped:", sys.argv[1]); sys.exit(77)']
-slow_tests = get_option('slow_tests')
 under_tsan = get_option('b_sanitize') == 'thread'
 every_build = ['host', 'cuda', 'hip']
 machine = files('support/machine.cpp')
@@ -63,13 +74,13 @@ foreach vendor, gpu : gpus
     affordable = slow_tests or vendor not in program.get('slow', [])
     if affordable and vendor in program.get('for', every_build)
       flags = test_flags + gpu['light_host'] + program.get('flags', [])
-      foreach option : ['fast_math', 'light_device']
+      foreach option : ['fast_math', 'light_device', 'debug_device', 'separate']
         flags += program.get(option, false) ? gpu[option] : []
       endforeach
       binaries += {name + '-' + vendor: custom_target(
         input: [gpu['compile'].process(program['sources'], extra_args: flags), gpu_machine, main],
         output: name + '-' + vendor,
-        command: gpu['link'],
+        command: gpu[program.get('separate', false) ? 'link_separate' : 'link'],
         build_by_default: true,
       )}
     endif
@@ -112,14 +123,6 @@ endif
 
 subdir('examples')
 
-# Python tests that drive compilers, as name: [script, arguments...]. One that lacks a tool skips.
-compilers = {
-  'host': cpp.cmd_array()[-1],
-  'cuda': nvcc.found() ? nvcc.full_path() : 'usable-nvcc',
-  'hip': hipcc.found() ? hipcc.full_path() : 'usable-hipcc',
-}
-script_tests = {}
-slow_scripts = []
 subdir('code')
 subdir('compile')
 subdir('adoption')

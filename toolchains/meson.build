@@ -41,6 +41,8 @@ if nvcc.found()
     'werror': ['-Werror=all-warnings', '-Xcompiler=-Werror'],
     'fast_math': ['--use_fast_math'],
     'light_host': ['-Xcompiler=-O0'],
+    'debug_device': ['-G'],
+    'separate': ['-rdc=true'],
   }}
 endif
 
@@ -60,6 +62,7 @@ if hipcc.found()
     'werror': ['-Werror'],
     'fast_math': ['-Xarch_device', '-ffast-math'],
     'light_host': [],
+    'separate': ['-fgpu-rdc'],
   }}
 endif
 
@@ -69,13 +72,15 @@ foreach name, toolchain : toolchains
   if get_option('werror')
     flags += toolchain['werror']
   endif
+  link = [toolchain['compiler'], toolchain['archs'], '@INPUT@', atomspan_lib,
+          '-latomic', '-ldl', '-lpthread', '-o', '@OUTPUT@']
   gpus += {name: toolchain + {
     'compile': generator(toolchain['compiler'],
       output: '@BASENAME@.o',
       depfile: '@BASENAME@.d',
       arguments: flags + ['@EXTRA_ARGS@'] + object_flags,
     ),
-    'link': [toolchain['compiler'], toolchain['archs'], toolchain['link_flags'], '@INPUT@', atomspan_lib,
-             '-latomic', '-lpthread', '-o', '@OUTPUT@'],
+    'link': link + toolchain['link_flags'],
+    'link_separate': link + toolchain['separate'],
   }}
 endforeach

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/atomic_interface.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
 
@@ -70,7 +70,7 @@ ATOMSPAN_FUNCTION constexpr auto make_ref(T&& target) {
 template <thread_scope Scope = thread_scope::system, assume Assume = assume::nothing, class T>
   requires detail::lib::is_lvalue_reference_v<T>
 ATOMSPAN_FUNCTION constexpr auto make_relaxed_ref(T&& target) {
-  return make_ref<Scope, memory_order::relaxed, Assume>(target);
+  return atomspan::make_ref<Scope, memory_order::relaxed, Assume>(target);
 }
 
 template <thread_scope Scope = thread_scope::system>
@@ -78,4 +78,4 @@ ATOMSPAN_FUNCTION void atomic_fence(detail::update_order order) {
   detail::target::fence<Scope>(order.value);
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

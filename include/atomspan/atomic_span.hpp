@@ -6,10 +6,11 @@
 #include <atomspan/detail/paired_cell.hpp>
 #include <atomspan/span.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
 
+namespace exposed {
 /// What indexing an atomic view gives: the members of `Reference`, to which it converts.
 template <class Cell, memory_order Order, class Reference>
 struct view_element : atomic_interface<checked_cell<Cell>, Order> {
@@ -27,7 +28,7 @@ struct atomic_elements {
   ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
                                           const per_axis<Layout::rank>& at) {
     if constexpr (pairs_up<T>) {
-      const int side = misalignment(address, 4) == 0 ? 1 : -1;
+      const int side = detail::misalignment(address, 4) == 0 ? 1 : -1;
       return paired_cell<T, Scope, Assume>{{address}, layout.holds_neighbour(at, side)};
     } else {
       return cell<T, Scope, Assume>{address};
@@ -43,6 +44,7 @@ struct atomic_elements {
         of_cell{}, make_cell(address, layout, at), valid, culprit());
   }
 };
+}  // namespace exposed
 
 }  // namespace detail
 
@@ -87,7 +89,7 @@ template <thread_scope Scope = thread_scope::system, assume Assume = assume::not
           class Layout, bounds Bounds, class Faults>
 ATOMSPAN_FUNCTION constexpr auto relaxed_view(
     const detail::view<T, Layout, Bounds, detail::plain_elements, Faults>& span) {
-  return atomic_view<Scope, memory_order::relaxed, Assume>(span);
+  return atomspan::atomic_view<Scope, memory_order::relaxed, Assume>(span);
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

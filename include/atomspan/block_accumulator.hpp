@@ -4,10 +4,11 @@
 #include <atomspan/atomic_span.hpp>
 #include <atomspan/detail/scatter/block_table.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
 
+namespace exposed {
 /// Takes the accumulator's operation, under the reference's name for it, and returns nothing.
 template <class Accumulator, class T, class Op>
 class accumulator_element {
@@ -19,11 +20,11 @@ class accumulator_element {
       : owner_(owner), address_(address) {}
 
   ATOMSPAN_FUNCTION void update(operand value) const {
-    owner_.take(address_, to_partial<T>(value));
+    owner_.take(address_, detail::to_partial<T>(value));
   }
 
   // clang-format off
-  ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { owner_.take(address_, negated(to_partial<T>(v))); }
+  ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { owner_.take(address_, negated(detail::to_partial<T>(v))); }
   ATOMSPAN_FUNCTION void store_add(operand v) const requires one_of<Op, add_op> { update(v); }
   ATOMSPAN_FUNCTION void store_mul(operand v) const requires one_of<Op, multiply_op> { update(v); }
   ATOMSPAN_FUNCTION void store_and(operand v) const requires one_of<Op, and_op> { update(v); }
@@ -44,6 +45,7 @@ class accumulator_element {
   const Accumulator& owner_;
   T* address_;
 };
+}  // namespace exposed
 
 }  // namespace detail
 
@@ -54,9 +56,11 @@ class accumulator_element {
 ///     for (...) sums[key] += value;
 ///     sums.flush();
 ///
-/// Every thread of the block must reach the constructor and `flush()`; both synchronise. `storage`
-/// is an array or a span of any type and size. `out` is a span of any rank, watched or not, and is
-/// indexed under its own policy. On the host, a block is one thread with its own storage.
+/// The constructor and `flush()` are barriers, for every thread that has not returned from the
+/// kernel. A thread that leaves without a flush applies its updates on the way out, more slowly.
+/// `storage` is an array or a span of any type and size. `out` is a span of any rank, watched or
+/// not, and is indexed under its own policy. On the host, a block is one thread with its own
+/// storage.
 template <class Span, class Op>
 class block_accumulator {
   using T = typename Span::element_type;
@@ -64,6 +68,7 @@ class block_accumulator {
                 "atomspan: an accumulator needs a writable number type and an operation of op:: "
                 "that suits it and can be applied in any order");
   using Partial = detail::partial_t<T>;
+  using table = detail::block_table<Partial, Op, detail::remaining_threads>;
   using element = detail::accumulator_element<block_accumulator, T, Op>;
   friend element;
 
@@ -80,9 +85,14 @@ class block_accumulator {
   block_accumulator(const block_accumulator&) = delete;
   block_accumulator& operator=(const block_accumulator&) = delete;
 
+  /// After a flush it leaves the storage alone, which the kernel may have put to another use.
+  ATOMSPAN_FUNCTION ~block_accumulator() {
+    if (!unflushed_.empty()) table_.drain(unflushed_, sink{lowest_});
+  }
+
   template <class... Index>
   ATOMSPAN_FUNCTION element operator()(Index... indices) const {
-    return {*this, relaxed_view(out_)(indices...).address()};
+    return {*this, atomspan::relaxed_view(out_)(indices...).address()};
   }
   template <class Index>
   ATOMSPAN_FUNCTION element operator[](Index index) const {
@@ -91,8 +101,8 @@ class block_accumulator {
 
   /// Applies what has been gathered. The accumulator can be used again afterwards.
   ATOMSPAN_FUNCTION void flush() const {
-    table_.flush_copies(
-        [this](index_t key, Partial partial) { detail::commit<Op>(lowest_ + key, partial); });
+    table_.flush_copies(sink{lowest_});
+    unflushed_ = {};
   }
 
  private:
@@ -100,6 +110,13 @@ class block_accumulator {
   struct key_range {
     T* lowest;
     index_t count;
+  };
+
+  struct sink {
+    ATOMSPAN_FUNCTION void operator()(index_t key, Partial partial) const {
+      detail::commit<Op>(lowest + key, partial);
+    }
+    T* lowest;
   };
 
   ATOMSPAN_FUNCTION static key_range extent_in_memory(const Span& out) {
@@ -113,8 +130,7 @@ class block_accumulator {
     return keys;
   }
 
-  ATOMSPAN_FUNCTION static detail::block_table<Partial, Op> table_in(void* storage, index_t bytes,
-                                                                     index_t keys) {
+  ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, index_t keys) {
     const index_t skipped =
         (alignof(Partial) - detail::misalignment(storage, alignof(Partial))) % alignof(Partial);
     if (bytes <= skipped) return {storage, {}};
@@ -127,12 +143,19 @@ class block_accumulator {
 
   ATOMSPAN_FUNCTION void take(T* address, Partial partial) const {
     if (address == nullptr) return;  // a watched span has dropped it
-    if (!table_.try_update(address - lowest_, partial)) detail::commit<Op>(address, partial);
+    const unsigned slot = table_.find(address - lowest_);
+    if (slot == table::absent) {
+      detail::commit<Op>(address, partial);
+    } else {
+      table_.update(slot, partial);
+      unflushed_.include(slot);
+    }
   }
 
   Span out_;
   T* lowest_;
-  detail::block_table<Partial, Op> table_;
+  table table_;
+  mutable detail::slot_range unflushed_;
 };
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -2,16 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include <atomspan/detail/logged_faults.hpp>
 #include ATOMSPAN_PLATFORM_HEADER(runtime.hpp)
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 /// Collects the faults of the views it watches, in kernels and on the host.
 ///
-/// It serves the GPU that was current when it was made, and must outlive the use of its views.
-/// Every member but `watch` first waits for that GPU. Host threads must have finished too.
+/// It serves the GPU that was current when it first met GPU code, and must outlive the use of its
+/// views. Every member but `watch` first waits for that GPU. Host threads must have finished too.
+/// After a device reset, watch again.
 class fault_log {
  public:
   fault_log();
@@ -25,7 +27,7 @@ class fault_log {
   /// a read gives `T{}`.
   template <class T, class Layout, bounds Bounds, class Elements, class Faults>
   auto watch(const detail::view<T, Layout, Bounds, Elements, Faults>& view) {
-    return view.template rebind<Bounds, Elements>(detail::logged_faults{on_gpu_, &on_host_});
+    return view.template rebind<Bounds, Elements>(detail::logged_faults{gpu_record(), &on_host_});
   }
 
   /// The faults since the log was last emptied.
@@ -37,11 +39,12 @@ class fault_log {
   void clear();
 
  private:
-  detail::fault_record read_gpu() const;
+  class gpu_side;
+
+  detail::fault_record* gpu_record();
 
   detail::fault_record on_host_{};
-  detail::fault_record* on_gpu_ = nullptr;  // null without a GPU
-  int device_ = 0;
+  std::unique_ptr<gpu_side> gpu_;
 };
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -10,7 +10,7 @@
 #include <atomspan/detail/foreign_orders.hpp>
 #include ATOMSPAN_PLATFORM_HEADER(interop.hpp)
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
 
@@ -51,4 +51,4 @@ constexpr std::span<T> to_std_span(device_span<T, Rank, Bounds> span) {
   return {span.data(), static_cast<std::size_t>(span.size())};
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -7,7 +7,7 @@
 #include <atomspan/detail/memory_model.hpp>
 #include ATOMSPAN_PLATFORM_HEADER(runtime.hpp)
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 struct memory_report {
   memory_kind kind;
@@ -24,6 +24,9 @@ memory_report inspect_memory(const void* pointer);
 
 namespace detail {
 memory_report judge_memory(const memory_facts& facts);
-}
 
-}  // namespace atomspan
+/// Whether the host has memory there. Any address is safe to ask about.
+bool host_can_read(const void* address);
+}  // namespace detail
+
+}  // namespace ATOMSPAN_NAMESPACE

@@ -5,7 +5,7 @@
 #include <atomspan/detail/scatter/host.hpp>
 #include ATOMSPAN_PLATFORM_HEADER(scatter.hpp)
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 struct on_host_t {};
 
@@ -17,7 +17,7 @@ namespace detail {
 
 template <class Job>
 void run_scatter(on_host_t /*where*/, const Job& job) {
-  scatter_on_host(job);
+  detail::scatter_on_host(job);
 }
 
 template <class Values>
@@ -35,16 +35,18 @@ auto job_without_values(const view<T, Layout, Bounds>& out,
   static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<Index>>,
                 "atomspan: scatter's indices are a span of integers of rank 1; ravel them");
   return scatter_job<T, T, lib::remove_const_t<Index>, Bounds, Op, Layout::rank>{
-      as_rows(out), with_bounds<bounds::unchecked>(indices), {}, {}};
+      detail::as_rows(out), atomspan::with_bounds<bounds::unchecked>(indices), {}, {}};
 }
 
 }  // namespace detail
 
+// These are static, so that each file launches the kernels that it compiled.
+
 /// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
 /// span of the same type and rank with a row for each index.
 template <class Where, class Out, class Indices, detail::any_view Values, class Op>
-void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
-                    const Values& values, Op /*op*/) {
+static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
+                           const Values& values, Op /*op*/) {
   static_assert(
       detail::lib::is_same_v<typename Values::value_type, typename Out::value_type> &&
           Values::rank == Out::rank,
@@ -57,8 +59,8 @@ void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
 
 /// One value for every update.
 template <class Where, class Out, class Indices, class Op>
-void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
-                    detail::operand_t<typename Out::value_type> value, Op /*op*/) {
+static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
+                           detail::operand_t<typename Out::value_type> value, Op /*op*/) {
   auto job = detail::job_without_values<Op>(out, indices);
   job.scalar = detail::to_partial<typename Out::value_type>(value);
   detail::check_arguments(job, false);
@@ -66,14 +68,15 @@ void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
 }
 
 template <class Where, class Out, class Indices, detail::any_view Values>
-void scatter_add(const Where& where, const Out& out, const Indices& indices, const Values& values) {
-  scatter_reduce(where, out, indices, values, op::add);
+static void scatter_add(const Where& where, const Out& out, const Indices& indices,
+                        const Values& values) {
+  atomspan::scatter_reduce(where, out, indices, values, op::add);
 }
 
 template <class Where, class Out, class Indices>
-void scatter_add(const Where& where, const Out& out, const Indices& indices,
-                 detail::operand_t<typename Out::value_type> value) {
-  scatter_reduce(where, out, indices, value, op::add);
+static void scatter_add(const Where& where, const Out& out, const Indices& indices,
+                        detail::operand_t<typename Out::value_type> value) {
+  atomspan::scatter_reduce(where, out, indices, value, op::add);
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -7,7 +7,7 @@
 #include <atomspan/detail/errors.hpp>
 #endif
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 /// Contiguous, row-major elements: `device_span(pointer, extents...)`, or a C array.
 ///
@@ -60,4 +60,4 @@ ATOMSPAN_FUNCTION constexpr auto with_bounds(
   return view.template rebind<NewBounds, Elements>(view.faults());
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -2,11 +2,10 @@
 
 import ctypes
 import os
-import re
 import sys
 from pathlib import Path
 
-from tests.support.tools import INCLUDE, need, run, skip
+from tests.support.tools import INCLUDE, cuda_toolkit, need, skip
 
 SOURCE = b"""
 #include <atomspan/atomspan.hpp>
@@ -25,8 +24,7 @@ extern "C" __global__ void count(const signed char* bytes, long size, float* bin
 prefix = sys.argv[1]
 options = ["-std=c++20", f"-I{INCLUDE}"]
 if prefix == "nvrtc":
-    plan = run(need(sys.argv[2]), "--dryrun", "-E", "-x", "cu", os.devnull)
-    toolkit = Path(re.search("_HERE_=(.*)", plan)[1]).resolve().parent
+    toolkit = cuda_toolkit(need(sys.argv[2]))
     paths = sorted(toolkit.glob("lib*/libnvrtc.so*"))
     options += [
         "-arch=sm_90",

@@ -1,5 +1,5 @@
 programs += {
-  'scatter': {'sources': files('errors.cpp', 'accumulator.cpp')},
+  'scatter': {'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp')},
   'scatter-results': {'sources': files('results.cpp'), 'slow': ['cuda', 'hip']},
 }
 

@@ -1,5 +1,7 @@
 """What the Python tests share."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -43,6 +45,21 @@ def run(*command, **options):
     if done.returncode != 0:
         sys.exit(f"failed: {' '.join(done.args)}\n{done.stdout[-6000:]}")
     return done.stdout
+
+
+def need_gpu():
+    """The first NVIDIA GPU's compute capability, as in 90. With none, the test is skipped."""
+    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
+    found = shutil.which(query[0]) and re.match(r"(\d+)\.(\d)", attempt(*query).stdout)
+    if not found and "ATOMSPAN_REQUIRE_GPU" in os.environ:
+        sys.exit("failed: no GPU, and one is required")
+    return int(found[1] + found[2]) if found else skip("no GPU")
+
+
+def cuda_toolkit(nvcc):
+    """The nvcc on the PATH may be a wrapper, so it is asked where it lives."""
+    plan = run(nvcc, "--dryrun", "-E", "-x", "cu", os.devnull)
+    return Path(re.search("_HERE_=(.*)", plan)[1]).resolve().parent
 
 
 def source(name, text):

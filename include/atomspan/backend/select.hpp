@@ -6,7 +6,14 @@
 // the platform's header beside it: hipcc writes its dependency file from the host pass alone.
 #pragma once
 
-namespace atomspan::detail {
+#include <atomspan/version.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+// Any type that users hold, or that is a base or a template argument of one, is declared in
+// `exposed`, which has no functions. So their own calls cannot find ours by their arguments.
+namespace exposed {}
+using namespace exposed;
+
 namespace host_backend {}
 namespace cuda_backend {}
 namespace hip_backend {}
@@ -34,7 +41,7 @@ namespace target = host_backend;
 #define ATOMSPAN_TARGET_HEADER(file) <atomspan/backend/host/file>
 #endif
 // clang-format on
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail
 
 // NVRTC and hipRTC compile device code alone, with no standard library.
 #if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)

@@ -1,11 +1,13 @@
 // Standard traits and integer types, as `detail::lib`, for every compiler.
 #pragma once
 
+#include <atomspan/version.hpp>
+
 #if defined(__CUDACC_RTC__)
 #include <cuda/std/cstddef>
 #include <cuda/std/cstdint>
 #include <cuda/std/type_traits>
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 namespace lib = ::cuda::std;
 }
 #elif defined(__HIPCC_RTC__)
@@ -14,7 +16,7 @@ namespace lib = ::cuda::std;
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 namespace lib = ::std;
 }
 #endif

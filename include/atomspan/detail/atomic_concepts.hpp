@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/floats.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 /// Specialise as true for a type that has no padding although the compiler cannot prove it, which
 /// is any struct with a floating member. Every other rule still applies.
@@ -143,4 +143,4 @@ template <class T>
 using number_t = typename number_of<lib::remove_const_t<T>>::type;
 
 }  // namespace detail
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -5,11 +5,12 @@
 #include <atomspan/detail/operand.hpp>
 #include <atomspan/detail/order_argument.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Marks the parts that a cell is built from, in place.
 struct of_cell {};
 
+namespace exposed {
 template <class Cell, memory_order Order>
 class atomic_interface {
   using element = typename Cell::element_type;
@@ -88,7 +89,8 @@ class atomic_interface {
   ATOMSPAN_FUNCTION T exchange(operand value, update_order order = Order) const
     requires replaceable
   {
-    return detail::bit_cast<T>(cell_.replace(exchange_op{}, to_word<T>(value), order.value));
+    return detail::bit_cast<T>(
+        cell_.replace(exchange_op{}, detail::to_word<T>(value), order.value));
   }
 
   ATOMSPAN_FUNCTION bool compare_exchange_strong(T& expected, operand desired,
@@ -309,12 +311,12 @@ class atomic_interface {
   ATOMSPAN_FUNCTION T operator++() const
     requires steppable
   {
-    return *this += difference_type{1};
+    return operator+=(difference_type{1});
   }
   ATOMSPAN_FUNCTION T operator--() const
     requires steppable
   {
-    return *this -= difference_type{1};
+    return operator-=(difference_type{1});
   }
   ATOMSPAN_FUNCTION auto operator+=(step value) const
     requires(scalar || vector)
@@ -381,5 +383,6 @@ class atomic_interface {
 struct no_interface {
   ATOMSPAN_FUNCTION constexpr no_interface(of_cell /*tag*/, const volatile void* /*address*/) {}
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

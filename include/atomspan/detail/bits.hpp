@@ -4,18 +4,18 @@
 #include <atomspan/backend/select.hpp>
 #include <atomspan/detail/integers.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class To>
 ATOMSPAN_FUNCTION To read_bytes(const void* from) {
   To to;
-  ATOMSPAN_MEMCPY(static_cast<void*>(&to), from, sizeof(To));
+  ATOMSPAN_MEMCPY(static_cast<void*>(__builtin_addressof(to)), from, sizeof(To));
   return to;
 }
 
 template <class From>
 ATOMSPAN_FUNCTION void write_bytes(void* to, const From& from) {
-  ATOMSPAN_MEMCPY(to, &from, sizeof(From));
+  ATOMSPAN_MEMCPY(to, __builtin_addressof(from), sizeof(From));
 }
 
 template <class To, class From>
@@ -25,7 +25,7 @@ ATOMSPAN_FUNCTION constexpr To bit_cast(const From& from) {
     return __builtin_bit_cast(To, from);
   } else {
     // Some vendor pairs and complex numbers write out a copy that is trivial in all but name.
-    return read_bytes<To>(&from);
+    return detail::read_bytes<To>(__builtin_addressof(from));
   }
 }
 
@@ -60,4 +60,4 @@ ATOMSPAN_FUNCTION unsigned misalignment(const void* address, unsigned alignment)
   return static_cast<unsigned>(reinterpret_cast<lib::uintptr_t>(address)) % alignment;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

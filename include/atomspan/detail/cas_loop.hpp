@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/native.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Combining tries an operation on values that may never be stored. A user's function is spared.
 template <class Op>
@@ -37,4 +37,4 @@ ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, Number opera
       }));
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

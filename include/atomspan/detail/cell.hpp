@@ -5,7 +5,7 @@
 #include <atomspan/detail/atomic_concepts.hpp>
 #include <atomspan/detail/update.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Word>
 struct compare_swap_op {
@@ -22,11 +22,12 @@ struct user_op {
   ATOMSPAN_CALLS_USER_CODE
   ATOMSPAN_FUNCTION word_t<T> operator()(word_t<T> stored, word_t<T> /*unused*/) const {
     const T next = function(detail::bit_cast<T>(stored));
-    return to_word(next);
+    return detail::to_word(next);
   }
   Function& function;
 };
 
+namespace exposed {
 template <class T, thread_scope Scope, assume Assume>
 struct cell {
   using element_type = T;
@@ -43,38 +44,40 @@ struct cell {
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
     if (target::is_private(address)) {
-      target::write_own(as<word_t<T>>(), to_word(value));
+      target::write_own(as<word_t<T>>(), detail::to_word(value));
     } else {
-      target::store<Scope>(as<word_t<T>>(), to_word(value), order);
+      target::store<Scope>(as<word_t<T>>(), detail::to_word(value), order);
     }
   }
 
   ATOMSPAN_FUNCTION bool compare_exchange(value_type& expected, const value_type& desired,
                                           memory_order order) const {
     using Word = word_t<T>;
-    const compare_swap_op<Word> op{to_word(expected)};
+    const compare_swap_op<Word> op{detail::to_word(expected)};
     Word found{};
     if constexpr (subword<Word>) {
-      found = update_as<Word, result::wanted>(op, to_word(desired), order);
+      found = update_as<Word, result::wanted>(op, detail::to_word(desired), order);
     } else if (target::is_private(address)) {
       found = target::read_own(as<const Word>());
-      target::write_own(as<Word>(), op(found, to_word(desired)));
+      target::write_own(as<Word>(), op(found, detail::to_word(desired)));
     } else {
-      found = target::compare_exchange<Scope>(as<Word>(), op.expected, to_word(desired), order);
+      found =
+          target::compare_exchange<Scope>(as<Word>(), op.expected, detail::to_word(desired), order);
     }
-    if (found != op.expected) write_bytes(__builtin_addressof(expected), found);
+    if (found != op.expected) detail::write_bytes(__builtin_addressof(expected), found);
     return found == op.expected;
   }
 
   ATOMSPAN_FUNCTION void wait(const value_type& old, memory_order order) const {
-    for (unsigned polls = 0; to_word(load(order)) == to_word(old); ++polls) target::pause(polls);
+    for (unsigned polls = 0; detail::to_word(load(order)) == detail::to_word(old); ++polls)
+      target::pause(polls);
   }
 
   /// Arithmetic, on T's number.
   template <result Result, class Op, class Number>
   ATOMSPAN_FUNCTION Number apply(Op op, Number operand, memory_order order) const {
     if constexpr (is_pack<Number>) {
-      const bool aligned = alignof(T) >= sizeof(T) || misalignment(address, sizeof(T)) == 0;
+      const bool aligned = alignof(T) >= sizeof(T) || detail::misalignment(address, sizeof(T)) == 0;
       add_lanes<Scope, Assume>(as<Number>(), operand, aligned, order);
       return {};
     } else {
@@ -107,8 +110,9 @@ struct cell {
 
   template <class Number, result Result, class Op>
   ATOMSPAN_FUNCTION Number update_as(const Op& op, Number operand, memory_order order) const {
-    return update<Scope, Assume, Result>(op, as<Number>(), operand, order);
+    return detail::update<Scope, Assume, Result>(op, as<Number>(), operand, order);
   }
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

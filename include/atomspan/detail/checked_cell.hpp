@@ -9,7 +9,7 @@
 #include <atomspan/detail/memory_model.hpp>
 #include <atomspan/detail/view.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
 template <class Cell>
 class checked_cell {
@@ -27,12 +27,13 @@ class checked_cell {
   ATOMSPAN_FUNCTION value_type load(memory_order order) const { return checked().load(order); }
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
-    checked(to_word(value)).store(value, order);
+    checked(detail::to_word(value)).store(value, order);
   }
 
   ATOMSPAN_FUNCTION bool compare_exchange(value_type& expected, const value_type& desired,
                                           memory_order order) const {
-    return checked(to_word(expected), to_word(desired)).compare_exchange(expected, desired, order);
+    return checked(detail::to_word(expected), detail::to_word(desired))
+        .compare_exchange(expected, desired, order);
   }
 
   ATOMSPAN_FUNCTION void wait(const value_type& old, memory_order order) const {
@@ -71,4 +72,4 @@ class checked_cell {
   fault what_;
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail::exposed

@@ -5,7 +5,7 @@
 #include <atomspan/detail/bits.hpp>
 #include <atomspan/detail/memory_model.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
 template <class T>
 class droppable_reference {
@@ -45,8 +45,8 @@ class droppable_reference {
   ATOMSPAN_FUNCTION auto& operator>>=(int count) const { return change([&](T& x) { x >>= count; }); }
   ATOMSPAN_FUNCTION auto& operator++() const { return change([](T& x) { ++x; }); }
   ATOMSPAN_FUNCTION auto& operator--() const { return change([](T& x) { --x; }); }
-  ATOMSPAN_FUNCTION value_type operator++(int) const { const value_type old = *this; ++*this; return old; }
-  ATOMSPAN_FUNCTION value_type operator--(int) const { const value_type old = *this; --*this; return old; }
+  ATOMSPAN_FUNCTION value_type operator++(int) const { const value_type old = *this; operator++(); return old; }
+  ATOMSPAN_FUNCTION value_type operator--(int) const { const value_type old = *this; operator--(); return old; }
   // clang-format on
 
  private:
@@ -71,7 +71,7 @@ struct droppable_cell : Cell {
   ATOMSPAN_FUNCTION bool compare_exchange(value_type& expected, const value_type& desired,
                                           memory_order order) const {
     if (!dropped()) return Cell::compare_exchange(expected, desired, order);
-    const bool matched = to_word(expected) == to_word(value_type{});
+    const bool matched = detail::to_word(expected) == detail::to_word(value_type{});
     expected = value_type{};
     return matched;
   }
@@ -87,8 +87,8 @@ struct droppable_cell : Cell {
 
   template <class Op, class Word>
   ATOMSPAN_FUNCTION Word replace(const Op& op, Word operand, memory_order order) const {
-    return dropped() ? to_word(value_type{}) : Cell::replace(op, operand, order);
+    return dropped() ? detail::to_word(value_type{}) : Cell::replace(op, operand, order);
   }
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail::exposed

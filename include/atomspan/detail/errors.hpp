@@ -7,7 +7,7 @@
 
 #include <atomspan/detail/fault.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 /// An index or an axis out of bounds.
 class index_error : public std::out_of_range {
@@ -50,4 +50,4 @@ struct fault_text {
 }
 
 }  // namespace detail
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

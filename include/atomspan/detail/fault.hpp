@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/select.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 enum class fault_kind {
   // An index_error.
@@ -70,4 +70,4 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
   }
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

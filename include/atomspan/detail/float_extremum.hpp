@@ -6,7 +6,7 @@
 
 #include <atomspan/detail/native.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Op, class Float>
 concept orders_as_integer = one_of<Op, fmin_op, fmax_op> && one_of<Float, float, double>;
@@ -41,4 +41,4 @@ ATOMSPAN_FUNCTION bool try_float_extremum(Op op, Float* cell, Float operand, ste
   return done && !(is_nan(previous) && is_negative(previous) != Op::greatest);
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

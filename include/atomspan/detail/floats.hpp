@@ -3,8 +3,9 @@
 
 #include <atomspan/detail/bits.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
+namespace exposed {
 // Whatever type a user spells a 16-bit float with, the library computes on these.
 struct binary16 {
   unsigned short bits;
@@ -12,6 +13,7 @@ struct binary16 {
 struct brain16 {
   unsigned short bits;
 };
+}  // namespace exposed
 
 template <class Float>
 inline constexpr int fraction_bits = 0;
@@ -96,4 +98,4 @@ inline constexpr bool is_pack = false;
 template <class Float, int Lanes>
 inline constexpr bool is_pack<pack<Float, Lanes>> = true;
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/order_argument.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Order>
 struct standard_orders {
@@ -14,4 +14,4 @@ struct standard_orders {
   }
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/layout.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Index, int Count>
 struct index_list {
@@ -30,11 +30,11 @@ ATOMSPAN_FUNCTION constexpr decltype(auto) spread(const Array& indices, const Fu
   if constexpr (sizeof...(Taken) == Rank) {
     return function(taken...);
   } else if constexpr (lib::is_array_v<Array>) {
-    return spread<Rank>(indices, function, taken..., indices[sizeof...(Taken)]);
+    return detail::spread<Rank>(indices, function, taken..., indices[sizeof...(Taken)]);
   } else {
     // std::array's members cannot be called in a kernel, so it is read by its bits.
     const auto list = detail::bit_cast<index_list<typename Array::value_type, Rank>>(indices);
-    return spread<Rank>(list.value, function);
+    return detail::spread<Rank>(list.value, function);
   }
 }
 
@@ -55,4 +55,4 @@ struct c_array<T[Next], Extents...> : c_array<T, Extents..., Next> {
   }
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -4,7 +4,7 @@
 #include <atomspan/detail/bits.hpp>
 #include <atomspan/detail/fault.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 using index_t = detail::lib::int64_t;
 
@@ -26,11 +26,13 @@ template <class Index>
 concept fits_index =
     integer<Index> && (sizeof(Index) < 8 || (sizeof(Index) == 8 && signed_integer<Index>));
 
+namespace exposed {
 /// An index too wide for index_t whose value is meant.
 template <integer Index>
 struct meant_index {
   Index value;
 };
+}  // namespace exposed
 
 template <class Index>
 inline constexpr bool is_meant_index = false;
@@ -127,10 +129,10 @@ struct axis_position {
 template <bounds Bounds, index_like Index>
 ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
   static_assert((Bounds != bounds::periodic && Bounds != bounds::clamp) || is_meant_index<Index> ||
-                    signed_integer<decltype(value_of(given))>,
+                    signed_integer<decltype(detail::value_of(given))>,
                 "atomspan: periodic and clamp take no unsigned index, since one below zero has "
                 "already wrapped; compute it signed, or write as_index(i) if the value is meant");
-  const auto index = value_of(given);
+  const auto index = detail::value_of(given);
   if constexpr (Bounds == bounds::unchecked) {
     return {static_cast<index_t>(index), true};
   } else if constexpr (Bounds == bounds::periodic) {
@@ -138,7 +140,8 @@ ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
   } else if constexpr (Bounds == bounds::clamp) {
     const index_t at = saturated(index);
     return {at < 0 ? 0 : (at < extent ? at : extent - 1), extent > 0};
-  } else if constexpr (Bounds == bounds::wraparound && signed_integer<decltype(value_of(given))>) {
+  } else if constexpr (Bounds == bounds::wraparound &&
+                       signed_integer<decltype(detail::value_of(given))>) {
     const index_t at = saturated(index) + (index < 0 ? extent : 0);
     return {at, within(at, extent)};
   } else {
@@ -148,8 +151,8 @@ ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
 
 template <index_like Index>
 ATOMSPAN_FUNCTION constexpr fault index_fault(Index given, int axis, index_t extent) {
-  const auto index = value_of(given);
-  using Value = decltype(value_of(given));
+  const auto index = detail::value_of(given);
+  using Value = decltype(detail::value_of(given));
   const auto bits = static_cast<long long>(index);
   if ((fits_index<Value> || below_zero(index)) && static_cast<Value>(bits) == index) {
     return {fault_kind::index, axis, bits, extent};
@@ -173,4 +176,4 @@ ATOMSPAN_FUNCTION constexpr auto as_index(Index given) {
   }
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

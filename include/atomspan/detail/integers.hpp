@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/traits.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <lib::size_t Size>
 struct integers_of_size {};
@@ -48,4 +48,4 @@ concept signed_integer = integer<T> && (static_cast<T>(-1) < static_cast<T>(1));
 template <class T>
 concept unsigned_integer = integer<T> && !signed_integer<T>;
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/index_rules.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// An extent or a stride as index_t. One that does not fit becomes a value that always overflows.
 template <integer Index>
@@ -21,7 +21,8 @@ struct per_axis {
 
   template <index_like... Index>
     requires(sizeof...(Index) == Rank)
-  ATOMSPAN_FUNCTION constexpr per_axis(Index... values) : value{as_length(value_of(values))...} {}
+  ATOMSPAN_FUNCTION constexpr per_axis(Index... values)
+      : value{as_length(detail::value_of(values))...} {}
 
   ATOMSPAN_FUNCTION constexpr index_t& operator[](int axis) { return value[axis]; }
   ATOMSPAN_FUNCTION constexpr index_t operator[](int axis) const { return value[axis]; }
@@ -42,6 +43,7 @@ struct per_axis {
   index_t value[static_cast<unsigned>(Rank)]{};
 };
 
+namespace exposed {
 template <int Rank>
 struct row_major {
   static constexpr int rank = Rank;
@@ -97,6 +99,7 @@ struct strided {
   per_axis<Rank> extents;
   per_axis<Rank> steps;
 };
+}  // namespace exposed
 
 /// a * b <= limit, for numbers that are not negative. Small ones need no division.
 ATOMSPAN_FUNCTION constexpr bool product_fits(index_t a, index_t b, index_t limit) {
@@ -140,4 +143,4 @@ ATOMSPAN_FUNCTION constexpr bool check_reach(const strided<Rank>& layout, index_
   return true;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

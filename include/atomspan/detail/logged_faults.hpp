@@ -4,23 +4,29 @@
 #include <atomspan/atomic_span.hpp>
 #include <atomspan/detail/droppable.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 struct fault_record {
+  ATOMSPAN_FUNCTION void add(fault what) {
+    if (make_relaxed_ref<thread_scope::device>(count).fetch_add(1) == 0) {
+      first = what;
+      where = target::position();
+    }
+  }
+
   unsigned long long count;
   fault first;
   grid_position where;
 };
 
+namespace exposed {
 struct logged_faults {
   static constexpr bool survivable = true;
 
   ATOMSPAN_FUNCTION bool report(fault what) const {
-    fault_record& record = target::is_gpu ? *on_gpu : *on_host;
-    if (make_relaxed_ref<thread_scope::device>(record.count).fetch_add(1) == 0) {
-      record.first = what;
-      record.where = target::position();
-    }
+    // The view was made before any GPU code was loaded, so its fault can only be fatal.
+    if (target::is_gpu && on_gpu == nullptr) target::fail(what);
+    (target::is_gpu ? on_gpu : on_host)->add(what);
     return false;
   }
 
@@ -47,5 +53,6 @@ struct logged_faults {
   fault_record* on_gpu = nullptr;
   fault_record* on_host = nullptr;
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/select.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 /// The threads among which an operation is atomic. One that a target lacks widens to the next.
 enum class thread_scope { thread, warp, block, cluster, device, system };
@@ -71,4 +71,4 @@ ATOMSPAN_FUNCTION constexpr memory_order both(memory_order a, memory_order b) {
 }
 
 }  // namespace detail
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/floats.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 ATOMSPAN_FUNCTION constexpr unsigned shift_right_rounded(unsigned value, unsigned count) {
   const unsigned odd = (value >> count) & 1U;
@@ -43,4 +43,4 @@ ATOMSPAN_FUNCTION constexpr binary16 binary16_from_bits(float value) {
   return {static_cast<unsigned short>(bits | (is_negative(value) ? 0x8000U : 0))};
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

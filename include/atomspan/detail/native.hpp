@@ -6,7 +6,7 @@
 #include ATOMSPAN_PLATFORM_HEADER(native.hpp)
 #include ATOMSPAN_TARGET_HEADER(native.hpp)
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 #if defined(ATOMSPAN_NO_NATIVE)
 inline constexpr bool use_native = false;
@@ -36,4 +36,4 @@ struct steps {
   bool must_write;  // an ordered update writes even when it changes nothing
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/atomic_concepts.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Unary plus shows what a class stands for: a float, a pointer or, for a half, itself.
 template <class U>
@@ -40,4 +40,4 @@ struct integer_operand {
 template <class T>
 using operand_t = lib::conditional_t<integer<T> || lib::is_same_v<T, bool>, integer_operand<T>, T>;
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -5,7 +5,7 @@
 #include ATOMSPAN_PLATFORM_HEADER(arithmetic.hpp)
 #include ATOMSPAN_TARGET_HEADER(arithmetic.hpp)
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 namespace detail {
 
 /// The type that Float is computed in. A float holds twice a 16-bit format's digits and two more,
@@ -50,6 +50,7 @@ ATOMSPAN_FUNCTION Number negated(Number value) {
   }
 }
 
+namespace exposed {
 struct add_op {
   template <integer Number>
   ATOMSPAN_FUNCTION Number operator()(Number stored, Number operand) const {
@@ -152,6 +153,7 @@ struct exchange_op {
     return operand;
   }
 };
+}  // namespace exposed
 
 template <class Op, class... Ops>
 concept one_of = (lib::is_same_v<Op, Ops> || ...);
@@ -180,4 +182,4 @@ ATOMSPAN_CONSTANT detail::decrement_op decrement{};
 ATOMSPAN_CONSTANT detail::exchange_op exchange{};
 }  // namespace op
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

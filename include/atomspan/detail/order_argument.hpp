@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/memory_model.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Specialised by interop.hpp, with `convert`, for the orders of other libraries.
 template <class Order>
@@ -45,4 +45,4 @@ using read_order = order_argument<access::read>;
 using write_order = order_argument<access::write>;
 using update_order = order_argument<access::update>;
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -6,11 +6,12 @@
 
 #include <atomspan/detail/cell.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class T>
 concept pairs_up = floating<T> && (sizeof(T) == 2);
 
+namespace exposed {
 template <class T, thread_scope Scope, assume Assume>
 struct paired_cell : cell<T, Scope, Assume> {
   using lone = cell<T, Scope, Assume>;
@@ -20,7 +21,7 @@ struct paired_cell : cell<T, Scope, Assume> {
   ATOMSPAN_FUNCTION Float apply(Op op, Float operand, memory_order order) const {
     if constexpr (one_of<Op, add_op>) {
       const word_lane<Float> lane(reinterpret_cast<Float*>(this->address));
-      const bool upper = misalignment(this->address, 4) != 0;
+      const bool upper = detail::misalignment(this->address, 4) != 0;
       const unsigned bits = to_word(operand);
       const auto addend = detail::bit_cast<pair>(upper ? bits << 16 | 0x8000U : 0x80000000U | bits);
       pair previous{};
@@ -40,5 +41,6 @@ struct paired_cell : cell<T, Scope, Assume> {
 
   bool partner_in_view;
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/layout.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Fills in the extent given as -1, if any, so that `extents` holds `size` elements.
 template <int Rank, class Faults>
@@ -96,4 +96,4 @@ ATOMSPAN_FUNCTION constexpr bool permute(const strided<Rank>& source, per_axis<R
   return true;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,10 +3,12 @@
 
 #include <atomspan/detail/layout.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
+namespace exposed {
 struct none_t {};
+}  // namespace exposed
 
 template <class Index>
 concept slice_bound = index_like<Index> || lib::is_same_v<Index, none_t>;
@@ -14,7 +16,7 @@ concept slice_bound = index_like<Index> || lib::is_same_v<Index, none_t>;
 template <slice_bound Index>
 ATOMSPAN_FUNCTION constexpr index_t bound_or(Index bound, index_t missing) {
   if constexpr (index_like<Index>) {
-    return saturated(value_of(bound));
+    return saturated(detail::value_of(bound));
   } else {
     return missing;
   }
@@ -68,8 +70,8 @@ class slicer {
   template <index_like Index>
   ATOMSPAN_FUNCTION constexpr bool take(Index index) {
     const index_t extent = source_.extents[axis_];
-    const axis_position position = resolve<bounds::wraparound>(index, extent);
-    if (!position.valid) return faults_.report(index_fault(index, axis_, extent));
+    const axis_position position = detail::resolve<bounds::wraparound>(index, extent);
+    if (!position.valid) return faults_.report(detail::index_fault(index, axis_, extent));
     offset += position.at * source_.steps[axis_++];
     return true;
   }
@@ -104,4 +106,4 @@ class slicer {
 };
 
 }  // namespace detail
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

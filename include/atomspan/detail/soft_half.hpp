@@ -4,10 +4,12 @@
 #include <atomspan/detail/atomic_concepts.hpp>
 #include <atomspan/detail/narrow_floats.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
+namespace exposed {
+/// The tag makes it a link error to return one to a file that expects the vendor's type.
 template <class Format>
-class soft_half {
+class [[gnu::abi_tag("soft")]] soft_half {
  public:
   soft_half() = default;
   ATOMSPAN_FUNCTION constexpr soft_half(float value) : value_(rounded(value)) {}
@@ -24,14 +26,17 @@ class soft_half {
 
   Format value_;
 };
+}  // namespace exposed
 
 template <class Format>
 struct format_of<soft_half<Format>> : format_of<Format> {};
 
+namespace exposed {
 template <class Half>
 struct alignas(4) half_pair {
   Half x;
   Half y;
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

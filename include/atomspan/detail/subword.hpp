@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/cas_loop.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Number>
 concept subword = (sizeof(Number) < target::narrowest_update);
@@ -51,4 +51,4 @@ ATOMSPAN_FUNCTION Number update_subword(const Op& op, Number* cell, Number opera
   }));
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -5,7 +5,7 @@
 #include <atomspan/detail/float_extremum.hpp>
 #include <atomspan/detail/subword.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Whether `update` needs no loop in global memory, rare operands aside.
 template <thread_scope Scope, assume Assume, class Op, class Number>
@@ -23,14 +23,14 @@ inline constexpr bool is_loop_free<Scope, Assume, Op, pack<Float, Lanes>> =
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
 ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, steps how) {
   if constexpr (subword<Number>) {
-    return update_subword<Scope, Assume, Result>(op, cell, operand, how);
+    return detail::update_subword<Scope, Assume, Result>(op, cell, operand, how);
   } else {
     if constexpr (orders_as_integer<Op, Number> && target::has_integer_extremum && use_native) {
       Number previous{};
       if (try_float_extremum<Scope, Assume>(op, cell, operand, how, previous)) return previous;
     }
     constexpr bool eased = combinable<Op> && !is_loop_free<Scope, Assume, Op, Number>;
-    return update_by_loop<Scope, eased>(op, cell, operand, how);
+    return detail::update_by_loop<Scope, eased>(op, cell, operand, how);
   }
 }
 
@@ -44,10 +44,10 @@ ATOMSPAN_FUNCTION Number update(const Op& op, Number* cell, Number operand, memo
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
     previous = detail::bit_cast<Number>(target::read_own(word_at(cell)));
     target::write_own(word_at(cell), to_word(op(previous, operand)));
-  } else if (!try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
+  } else if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
     const bool must_write = inside_fences || order != memory_order::relaxed;
     const steps how{target::begin_steps<Scope>(order), must_write};
-    previous = derive<Scope, Assume, Result>(op, cell, operand, how);
+    previous = detail::derive<Scope, Assume, Result>(op, cell, operand, how);
     if (Result == result::wanted) target::end_steps<Scope>(order);
   }
   return previous;
@@ -59,7 +59,7 @@ ATOMSPAN_FUNCTION void add_lanes(pack<Float, Lanes>* cell, pack<Float, Lanes> op
                                  memory_order order) {
   pack<Float, Lanes> previous{};
   if (aligned && !target::is_private(cell) &&
-      try_native<Scope, Assume, result::unused>(add_op{}, cell, operand, order, previous)) {
+      detail::try_native<Scope, Assume, result::unused>(add_op{}, cell, operand, order, previous)) {
     return;
   }
   const memory_order step = target::begin_steps<Scope>(order);
@@ -70,4 +70,4 @@ ATOMSPAN_FUNCTION void add_lanes(pack<Float, Lanes>* cell, pack<Float, Lanes> op
   }
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

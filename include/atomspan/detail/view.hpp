@@ -8,8 +8,9 @@
 #include ATOMSPAN_PLATFORM_HEADER(fault.hpp)
 #include ATOMSPAN_TARGET_HEADER(fault.hpp)
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
+namespace exposed {
 /// An `Elements` policy says what indexing gives. This one gives a plain reference.
 struct plain_elements {
   /// Whether, on a GPU, `make` takes over the duty to report `culprit()` if the index is not valid.
@@ -33,6 +34,7 @@ struct fatal_faults {
 template <class T, class Layout, bounds Bounds, class Elements = plain_elements,
           class Faults = fatal_faults>
 class view;
+}  // namespace exposed
 
 /// The public class that stands for a view, where there is one.
 template <class View>
@@ -55,6 +57,7 @@ concept points_to =
 /// Marks a pointer and layout that were derived from checked ones.
 struct trusted {};
 
+namespace exposed {
 template <class T, class Layout, bounds Bounds, class Elements, class Faults>
 class view : private Faults {
   template <class, class, bounds, class, class>
@@ -130,7 +133,7 @@ class view : private Faults {
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(const Array& indices) const {
-    return spread<rank>(indices, *this);
+    return detail::spread<rank>(indices, *this);
   }
   template <index_like Index>
     requires(rank == 1)
@@ -139,7 +142,7 @@ class view : private Faults {
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](const Array& indices) const {
-    return spread<rank>(indices, *this);
+    return detail::spread<rank>(indices, *this);
   }
 
   /// 0 <= i < n on every axis, under every policy.
@@ -147,11 +150,11 @@ class view : private Faults {
     requires(sizeof...(Index) == rank)
   ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
     int axis = 0;
-    return (within(value_of(indices), layout_.extents[axis++]) && ...);
+    return (within(detail::value_of(indices), layout_.extents[axis++]) && ...);
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr bool contains(const Array& indices) const {
-    return spread<rank>(indices, [this](auto... each) { return this->contains(each...); });
+    return detail::spread<rank>(indices, [this](auto... each) { return this->contains(each...); });
   }
 
   ATOMSPAN_FUNCTION constexpr auto begin() const { return iterator_at(0); }
@@ -233,9 +236,9 @@ class view : private Faults {
     // Most indices need no mapping, and then neighbouring accesses can share their arithmetic.
     bool inside = Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
     int axis = 0;
-    ((inside &= within(value_of(indices), layout_.extents[axis++])), ...);
+    ((inside &= within(detail::value_of(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
-      at = {static_cast<index_t>(value_of(indices))...};
+      at = {static_cast<index_t>(detail::value_of(indices))...};
       offset = layout_.offset(at);
     } else {
       axis = 0;
@@ -253,15 +256,15 @@ class view : private Faults {
 
   template <bounds Policy, class Index>
   ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
-    const axis_position position = resolve<Policy>(index, layout_.extents[axis]);
+    const axis_position position = detail::resolve<Policy>(index, layout_.extents[axis]);
     at[axis] = position.at;
     return position.valid;
   }
 
   template <bounds Policy, class Index>
   ATOMSPAN_FUNCTION constexpr bool is_at_fault(Index index, int axis, fault& what) const {
-    what = index_fault(index, axis, layout_.extents[axis]);
-    return !resolve<Policy>(index, layout_.extents[axis]).valid;
+    what = detail::index_fault(index, axis, layout_.extents[axis]);
+    return !detail::resolve<Policy>(index, layout_.extents[axis]).valid;
   }
 
   /// After a survivable fault the view is empty, so every use of it is dropped too.
@@ -282,5 +285,6 @@ class view : private Faults {
   T* data_ = nullptr;
   Layout layout_;
 };
+}  // namespace exposed
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,9 +1,10 @@
-// Walks any view in row-major order.
+// Walks any view in row-major order. It calls its operators by name, since operator syntax would
+// search the namespace of the element type.
 #pragma once
 
 #include <atomspan/detail/layout.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
 template <class View>
 class view_iterator {
@@ -15,15 +16,17 @@ class view_iterator {
 
   constexpr view_iterator() = default;
   ATOMSPAN_FUNCTION constexpr view_iterator(const View& view, index_t count) : view_(view) {
-    *this += count;
+    operator+=(count);
   }
 
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator*() const {
     return view_.element(at_, view_.layout_.offset(at_), true, [] { return fault{}; });
   }
-  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](index_t n) const { return *(*this + n); }
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](index_t n) const {
+    return view_iterator(*this).operator+=(n).operator*();
+  }
   ATOMSPAN_FUNCTION constexpr typename View::element_type* operator->() const {
-    return __builtin_addressof(**this);
+    return __builtin_addressof(operator*());
   }
 
   // Stepping carries from axis to axis, and needs no division.
@@ -50,23 +53,27 @@ class view_iterator {
     return *this;
   }
 
-  ATOMSPAN_FUNCTION constexpr view_iterator& operator-=(index_t n) { return *this += -n; }
-  ATOMSPAN_FUNCTION constexpr view_iterator& operator--() { return *this -= 1; }
+  ATOMSPAN_FUNCTION constexpr view_iterator& operator-=(index_t n) { return operator+=(-n); }
+  ATOMSPAN_FUNCTION constexpr view_iterator& operator--() { return operator+=(-1); }
   ATOMSPAN_FUNCTION constexpr view_iterator operator++(int) {
     const view_iterator old = *this;
-    ++*this;
+    operator++();
     return old;
   }
-  ATOMSPAN_FUNCTION constexpr view_iterator operator--(int) { return --*this + 1; }
+  ATOMSPAN_FUNCTION constexpr view_iterator operator--(int) {
+    const view_iterator old = *this;
+    operator--();
+    return old;
+  }
 
   ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(view_iterator it, index_t n) {
-    return it += n;
+    return it.operator+=(n);
   }
   ATOMSPAN_FUNCTION friend constexpr view_iterator operator+(index_t n, view_iterator it) {
-    return it += n;
+    return it.operator+=(n);
   }
   ATOMSPAN_FUNCTION friend constexpr view_iterator operator-(view_iterator it, index_t n) {
-    return it -= n;
+    return it.operator-=(n);
   }
   ATOMSPAN_FUNCTION constexpr index_t operator-(const view_iterator& other) const {
     return count_ - other.count_;
@@ -80,13 +87,13 @@ class view_iterator {
     return count_ < other.count_;
   }
   ATOMSPAN_FUNCTION constexpr bool operator>(const view_iterator& other) const {
-    return other < *this;
+    return count_ > other.count_;
   }
   ATOMSPAN_FUNCTION constexpr bool operator<=(const view_iterator& other) const {
-    return !(other < *this);
+    return count_ <= other.count_;
   }
   ATOMSPAN_FUNCTION constexpr bool operator>=(const view_iterator& other) const {
-    return !(*this < other);
+    return count_ >= other.count_;
   }
 
  private:
@@ -95,4 +102,4 @@ class view_iterator {
   index_t count_ = 0;
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail::exposed

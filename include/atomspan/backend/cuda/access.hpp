@@ -4,7 +4,7 @@
 #include <atomspan/backend/cuda/fence.hpp>
 #include <atomspan/backend/cuda/wide.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 inline constexpr lib::size_t narrowest_update = 4;
 
@@ -69,4 +69,4 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
   return found;
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

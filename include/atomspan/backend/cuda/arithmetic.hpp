@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/floats.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 ATOMSPAN_DEVICE float exact_sum(float a, float b) {
   asm("add.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
@@ -30,4 +30,4 @@ ATOMSPAN_DEVICE binary16 to_binary16(float value) {
   return rounded;
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

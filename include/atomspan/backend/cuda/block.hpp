@@ -1,9 +1,9 @@
 // The threads of a CUDA block, and the lanes of a warp.
 #pragma once
 
-#include <atomspan/backend/select.hpp>
+#include <atomspan/backend/cuda/contention.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 ATOMSPAN_DEVICE unsigned block_thread() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -11,6 +11,37 @@ ATOMSPAN_DEVICE unsigned block_thread() {
 ATOMSPAN_DEVICE unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 ATOMSPAN_DEVICE unsigned block_number() { return blockIdx.x; }
 ATOMSPAN_DEVICE void block_barrier() { __syncthreads(); }
+
+/// A barrier for the threads that have not ended. Unlike __syncthreads, it lets a warp's other
+/// lanes run to their end first. True only if the whole block is there.
+ATOMSPAN_DEVICE bool meet_remaining() {
+  unsigned count = 0;
+  asm volatile("{.reg .pred p; setp.eq.u32 p, 0, 0; barrier.red.popc.u32 %0, 0, p;}"
+               : "=r"(count)
+               :
+               : "memory");
+  return count == block_threads();
+}
+
+/// The lanes that happen to run together where it is made.
+class converged_lanes {
+ public:
+  ATOMSPAN_DEVICE converged_lanes() : mask_(__activemask()) {}
+
+  ATOMSPAN_DEVICE unsigned rank() const {
+    return static_cast<unsigned>(__popc(mask_ & lanes_below()));
+  }
+  ATOMSPAN_DEVICE unsigned size() const { return static_cast<unsigned>(__popc(mask_)); }
+
+  /// It also shows each lane the others' writes.
+  ATOMSPAN_DEVICE bool any(bool condition) const {
+    __syncwarp(mask_);
+    return __any_sync(mask_, condition) != 0;
+  }
+
+ private:
+  unsigned mask_;
+};
 
 inline constexpr bool device_memory_is_faster = false;
 
@@ -26,4 +57,4 @@ ATOMSPAN_DEVICE unsigned from_lane_below(unsigned value, unsigned distance) {
   return __shfl_up_sync(~0U, value, distance);
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

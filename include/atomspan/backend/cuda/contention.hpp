@@ -6,7 +6,7 @@
 
 #include <atomspan/backend/cuda/access.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 template <class Word>
 ATOMSPAN_DEVICE Word shuffle(unsigned lanes, Word value, int from) {
@@ -83,4 +83,4 @@ ATOMSPAN_DEVICE void pause(unsigned polls) {
   if (polls >= spins) __nanosleep(32U << min(polls - spins, 7U));
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

@@ -7,7 +7,7 @@
 #include <cstdio>
 #endif
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 inline constexpr bool is_gpu = true;
 
@@ -40,4 +40,4 @@ inline __device__ __noinline__ void print_and_trap(fault_kind kind, int axis, lo
   __builtin_unreachable();
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/cuda/ptx.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 // Fences that only acquire or only release came with CUDA 12.8.
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
@@ -47,4 +47,4 @@ ATOMSPAN_DEVICE void end_steps(memory_order order) {
   if (acquires(order)) fence<Scope>(memory_order::acquire);
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

@@ -6,7 +6,7 @@
 
 #include <atomspan/detail/atomic_concepts.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 using half = ::__half;
 using half2 = ::__half2;
@@ -18,4 +18,4 @@ struct detail::format_of<half> : format_of<binary16> {};
 template <>
 struct detail::format_of<bfloat16> : format_of<brain16> {};
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

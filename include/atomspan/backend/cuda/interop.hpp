@@ -8,7 +8,7 @@
 #include <atomspan/detail/foreign_orders.hpp>
 #include <atomspan/span.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 template <>
 struct detail::foreign_order<::cuda::std::memory_order>
@@ -72,4 +72,4 @@ ATOMSPAN_FUNCTION constexpr auto to_mdspan(strided_span<T, Rank, Bounds> span) {
   return ::cuda::std::mdspan<T, shape, ::cuda::std::layout_stride>(span.data(), mapping);
 }
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -5,7 +5,7 @@
 #include <atomspan/backend/cuda/core.hpp>
 #include <atomspan/detail/operations.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 inline constexpr bool has_integer_extremum = true;
 
@@ -130,4 +130,4 @@ ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number oper
   }
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/cuda/wide.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 template <class Word>
 ATOMSPAN_DEVICE Word read_own(const Word* word) {
@@ -12,7 +12,10 @@ ATOMSPAN_DEVICE Word read_own(const Word* word) {
     return detail::bit_cast<Word>(halves{read_own(part), read_own(part + 1)});
   } else {
     unsigned long long value = 0;
-    asm volatile("ld.local.u%2 %0, [%1];" : "=l"(value) : "l"(local_address(word)), "n"(8 * sizeof(Word)) : "memory");
+    asm volatile("ld.local.u%2 %0, [%1];"
+                 : "=l"(value)
+                 : "l"(local_address(word)), "n"(8 * sizeof(Word))
+                 : "memory");
     return static_cast<Word>(value);
   }
 }
@@ -24,8 +27,12 @@ ATOMSPAN_DEVICE void write_own(Word* word, Word value) {
     write_own(part, detail::bit_cast<halves>(value).low);
     write_own(part + 1, detail::bit_cast<halves>(value).high);
   } else {
-    asm volatile("st.local.u%2 [%0], %1;" : : "l"(local_address(word)), "l"(static_cast<unsigned long long>(value)), "n"(8 * sizeof(Word)) : "memory");
+    asm volatile("st.local.u%2 [%0], %1;"
+                 :
+                 : "l"(local_address(word)), "l"(static_cast<unsigned long long>(value)),
+                   "n"(8 * sizeof(Word))
+                 : "memory");
   }
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

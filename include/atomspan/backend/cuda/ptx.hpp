@@ -11,7 +11,7 @@
 #error "atomspan: scoped atomics need sm_70 or later; compile with -arch=sm_70 or higher"
 #endif
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 #if defined(__CUDA_ARCH__)
 inline constexpr int architecture = __CUDA_ARCH__ / 10;
@@ -19,7 +19,7 @@ inline constexpr int architecture = __CUDA_ARCH__ / 10;
 inline constexpr int architecture = 0;  // the host pass only parses this back end
 #endif
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend
 
 // clang-format off
 #define ATOMSPAN_PTX_SCOPED(head, tail, ...)                                     \

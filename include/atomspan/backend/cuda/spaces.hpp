@@ -7,20 +7,28 @@
 
 #include <atomspan/detail/bits.hpp>
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 /// The same address, for a test of its space. Given a byte pointer into a struct, nvcc tests the
-/// struct's pointer without a cast, and stops with "Broken function found". A step in a wider type
-/// keeps a cast there. The test still folds where the space is known, and ptxas removes the step.
+/// struct's pointer without a cast, and stops with "Broken function found". A step in another type
+/// keeps a cast there, unless that type has the struct's size: hence one that no struct has. The
+/// test still folds where the space is known, and ptxas removes the step.
 ATOMSPAN_DEVICE const void* for_space_test(const void* pointer) {
+  using unlike_any_struct = short[1'000'000'007];
   lib::size_t zero = 0;
   asm("mov.u64 %0, 0;" : "=l"(zero));
-  return static_cast<const short*>(pointer) + zero;
+  return static_cast<const unlike_any_struct*>(pointer) + zero;
 }
 
-ATOMSPAN_DEVICE bool is_global(const void* pointer) { return __isGlobal(for_space_test(pointer)) != 0; }
-ATOMSPAN_DEVICE bool is_shared(const void* pointer) { return __isShared(for_space_test(pointer)) != 0; }
-ATOMSPAN_DEVICE bool is_private(const void* pointer) { return __isLocal(for_space_test(pointer)) != 0; }
+ATOMSPAN_DEVICE bool is_global(const void* pointer) {
+  return __isGlobal(for_space_test(pointer)) != 0;
+}
+ATOMSPAN_DEVICE bool is_shared(const void* pointer) {
+  return __isShared(for_space_test(pointer)) != 0;
+}
+ATOMSPAN_DEVICE bool is_private(const void* pointer) {
+  return __isLocal(for_space_test(pointer)) != 0;
+}
 
 ATOMSPAN_DEVICE lib::size_t global_address(const void* pointer) {
   lib::size_t address = 0;
@@ -54,4 +62,4 @@ ATOMSPAN_DEVICE place place_of(const void* pointer) {
   return {space::generic, pointer};  // another block's shared memory
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

@@ -6,7 +6,7 @@
 // Never defined: only a kernel that reaches it fails to build, and host code is left alone.
 extern "C" __device__ void atomspan_16_byte_atomics_need_sm_90_or_the_host();
 
-namespace atomspan::detail::cuda_backend {
+namespace ATOMSPAN_NAMESPACE::detail::cuda_backend {
 
 inline constexpr lib::size_t widest_update = architecture >= 90 ? 16 : 8;
 
@@ -30,8 +30,8 @@ ATOMSPAN_DEVICE halves load_wide(place at, memory_order order) {
 template <thread_scope Scope>
 ATOMSPAN_DEVICE void store_wide(place at, halves value, memory_order order) {
   if constexpr (widest_update == 16) {
-    ATOMSPAN_PTX_STORE("{.reg .b128 v; mov.b128 v, {%1, %2}; st",
-                       ".b128 [%0], v;}", : "l"(address), "l"(value.low), "l"(value.high))
+    ATOMSPAN_PTX_STORE("{.reg .b128 v; mov.b128 v, {%1, %2}; st", ".b128 [%0], v;}", : "l"(address),
+                       "l"(value.low), "l"(value.high))
   } else {
     atomspan_16_byte_atomics_need_sm_90_or_the_host();
   }
@@ -59,4 +59,4 @@ ATOMSPAN_DEVICE halves compare_exchange_wide(place at, halves expected, halves d
   return expected;
 }
 
-}  // namespace atomspan::detail::cuda_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::cuda_backend

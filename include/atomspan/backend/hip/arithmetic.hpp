@@ -4,7 +4,7 @@
 #include <atomspan/backend/hip/machine.hpp>
 #include <atomspan/detail/narrow_floats.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 // Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
 // would flush too, so subnormals cross by their bits.
@@ -54,4 +54,4 @@ ATOMSPAN_DEVICE float to_float(binary16 value) { return float_from_bits(value); 
 ATOMSPAN_DEVICE binary16 to_binary16(float value) { return binary16_from_bits(value); }
 #endif
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

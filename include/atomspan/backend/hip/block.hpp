@@ -3,9 +3,9 @@
 
 #include <hip/hip_runtime.h>
 
-#include <atomspan/backend/select.hpp>
+#include <atomspan/backend/hip/machine.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 ATOMSPAN_DEVICE unsigned block_thread() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -13,6 +13,31 @@ ATOMSPAN_DEVICE unsigned block_thread() {
 ATOMSPAN_DEVICE unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 ATOMSPAN_DEVICE unsigned block_number() { return blockIdx.x; }
 ATOMSPAN_DEVICE void block_barrier() { __syncthreads(); }
+
+/// A barrier for the threads that have not ended. True only if the whole block is known to be
+/// there, which never is: __syncthreads_count itself relies on every wavefront.
+ATOMSPAN_DEVICE bool meet_remaining() {
+  __syncthreads();
+  return false;
+}
+
+/// The lanes that happen to run together where it is made.
+class converged_lanes {
+ public:
+  ATOMSPAN_DEVICE converged_lanes() : mask_(__ballot(1)) {}
+
+  ATOMSPAN_DEVICE unsigned rank() const { return __popcll(mask_ & ((1ULL << __lane_id()) - 1)); }
+  ATOMSPAN_DEVICE unsigned size() const { return __popcll(mask_); }
+
+  /// It also shows each lane the others' writes.
+  ATOMSPAN_DEVICE bool any(bool condition) const {
+    fence<thread_scope::warp>(memory_order::acq_rel);
+    return (__ballot(condition) & mask_) != 0;
+  }
+
+ private:
+  unsigned long long mask_;
+};
 
 inline constexpr bool device_memory_is_faster = true;
 
@@ -26,4 +51,4 @@ ATOMSPAN_DEVICE unsigned from_lane_below(unsigned value, unsigned distance) {
   return __shfl_up(value, distance);
 }
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

@@ -3,7 +3,7 @@
 
 #include <atomspan/backend/hip/machine.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 inline constexpr lib::size_t narrowest_update = 4;
 inline constexpr lib::size_t widest_update = 8;
@@ -77,4 +77,4 @@ ATOMSPAN_DEVICE void pause(unsigned polls) {
   if (polls >= spins) doze();
 }
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

@@ -8,7 +8,7 @@
 #include <hip/hip_runtime.h>
 #endif
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 inline constexpr bool is_gpu = true;
 
@@ -46,4 +46,4 @@ ATOMSPAN_DEVICE void print_once(fault /*what*/) {}
   __builtin_trap();
 }
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

@@ -6,7 +6,7 @@
 
 #include <atomspan/backend/hip/instructions.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 #if defined(__AMDGCN__)
 
@@ -141,4 +141,4 @@ template <thread_scope Scope, class Op, bool Shared, class Number>
 Number float_instruction(Number* cell, Number operand);
 #endif
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

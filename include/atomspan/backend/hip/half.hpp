@@ -11,7 +11,7 @@
 
 #include <atomspan/detail/soft_half.hpp>
 
-namespace atomspan {
+namespace ATOMSPAN_NAMESPACE {
 
 using half = ::__half;
 using half2 = ::__half2;
@@ -38,4 +38,4 @@ using bfloat16 = ::hip_bfloat16;
 using bfloat162 = detail::half_pair<bfloat16>;
 #endif
 
-}  // namespace atomspan
+}  // namespace ATOMSPAN_NAMESPACE

@@ -12,7 +12,7 @@
 #define ATOMSPAN_AS_WRITTEN
 #endif
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 #if defined(__AMDGCN__)
 // The scope must be a literal here. The instruction is the same at every scope up to the device's.
@@ -72,4 +72,4 @@ ATOMSPAN_DEVICE Number builtin_instruction(Cell* cell, Number value) {
   }
 }
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

@@ -6,7 +6,7 @@
 #include <atomspan/detail/floats.hpp>
 #include <atomspan/detail/memory_model.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 #if defined(__AMDGCN__)
 
@@ -88,4 +88,4 @@ inline constexpr int builtin_scope = Scope == thread_scope::thread   ? 1
                                      : Scope <= thread_scope::device ? 4
                                                                      : 5;
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

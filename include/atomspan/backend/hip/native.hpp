@@ -4,7 +4,7 @@
 #include <atomspan/backend/hip/core.hpp>
 #include <atomspan/backend/hip/float_instructions.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 inline constexpr bool has_integer_extremum = true;
 
@@ -83,4 +83,4 @@ ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number oper
   return false;
 }
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

@@ -3,10 +3,10 @@
 
 #include <atomspan/backend/gpu/calls.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Older runtimes call it an invalid value when they do not know a pointer or an attribute.
-inline bool answered(hipError_t status, const char* call) {
+static inline bool answered(hipError_t status, const char* call) {
   if (status == hipErrorInvalidValue) {
     forget_last_error();
     return false;
@@ -15,7 +15,24 @@ inline bool answered(hipError_t status, const char* call) {
   return true;
 }
 
-inline std::optional<bool> host_has_atomics(int device) {
+inline constexpr bool reset_destroys_pools = true;
+
+static inline bool has_memory_pools() {
+  return device_attribute(hipDeviceAttributeMemoryPoolsSupported) != 0;
+}
+
+/// Never the same for two allocations of a process; empty if nothing is allocated there.
+static inline std::optional<unsigned long long> allocation_id(const void* pointer) {
+  unsigned long long id = 0;  // the runtime writes its low half
+  if (hipPointerGetAttribute(&id, HIP_POINTER_ATTRIBUTE_BUFFER_ID, const_cast<void*>(pointer)) ==
+      hipSuccess) {
+    return id;
+  }
+  forget_last_error();
+  return std::nullopt;
+}
+
+static inline std::optional<bool> host_has_atomics(int device) {
   int value = 0;
   const hipError_t status =
       hipDeviceGetAttribute(&value, hipDeviceAttributeHostNativeAtomicSupported, device);
@@ -23,7 +40,7 @@ inline std::optional<bool> host_has_atomics(int device) {
   return value != 0;
 }
 
-inline memory_kind kind_of(const hipPointerAttribute_t& found, int device) {
+static inline memory_kind kind_of(const hipPointerAttribute_t& found, int device) {
 #if HIP_VERSION_MAJOR >= 6
   const hipMemoryType type = found.type;
   if (type == hipMemoryTypeUnregistered) return memory_kind::pageable;
@@ -35,7 +52,7 @@ inline memory_kind kind_of(const hipPointerAttribute_t& found, int device) {
   return found.device == device ? memory_kind::device : memory_kind::peer;
 }
 
-inline memory_facts describe_memory(const void* pointer) {
+static inline memory_facts describe_memory(const void* pointer) {
   const int device = current_device();
   memory_facts facts;
   hipPointerAttribute_t found{};
@@ -62,17 +79,17 @@ inline memory_facts describe_memory(const void* pointer) {
   return facts;
 }
 
-inline bool is_ordinary_device_memory(const void* pointer) {
+static inline bool is_ordinary_device_memory(const void* pointer) {
   const memory_facts facts = describe_memory(pointer);
   return facts.kind == memory_kind::device && !facts.special;
 }
 
-inline int multiprocessor_count() {
+static inline int multiprocessor_count() {
   return device_attribute(hipDeviceAttributeMultiprocessorCount);
 }
-inline int most_shared_bytes() {
+static inline int most_shared_bytes() {
   return device_attribute(hipDeviceAttributeMaxSharedMemoryPerBlock);
 }
-inline void allow_shared_bytes(const void* /*kernel*/, std::size_t /*bytes*/) {}
+static inline void allow_shared_bytes(const void* /*kernel*/, std::size_t /*bytes*/) {}
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,7 +1,9 @@
 // The standard traits that the library uses, for hipRTC, which ships no headers.
 #pragma once
 
-namespace atomspan::detail::lib {
+#include <atomspan/version.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail::lib {
 
 using size_t = __SIZE_TYPE__;
 using ptrdiff_t = __PTRDIFF_TYPE__;
@@ -49,4 +51,4 @@ template <class T> using remove_reference_t = typename remove_reference<T>::type
 template <class T> using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 // clang-format on
 
-}  // namespace atomspan::detail::lib
+}  // namespace ATOMSPAN_NAMESPACE::detail::lib

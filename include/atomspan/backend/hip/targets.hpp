@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/operations.hpp>
 
-namespace atomspan::detail::hip_backend {
+namespace ATOMSPAN_NAMESPACE::detail::hip_backend {
 
 enum class family { other, cdna1, cdna2, cdna3, rdna2, rdna3, rdna4, cpu };
 
@@ -72,4 +72,4 @@ inline constexpr bool shared_float_instruction =
       (one_of<Number, double> && on<family::cdna2, family::cdna3>) ||
       (one_of<Number, pack<binary16, 2>, pack<brain16, 2>> && on<family::cdna3, family::rdna4>)));
 
-}  // namespace atomspan::detail::hip_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::hip_backend

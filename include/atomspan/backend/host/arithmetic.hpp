@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/narrow_floats.hpp>
 
-namespace atomspan::detail::host_backend {
+namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 
 template <class Float>
 inline Float exact_sum(Float a, Float b) {
@@ -18,4 +18,4 @@ inline Float exact_product(Float a, Float b) {
 inline float to_float(binary16 value) { return float_from_bits(value); }
 inline binary16 to_binary16(float value) { return binary16_from_bits(value); }
 
-}  // namespace atomspan::detail::host_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::host_backend

@@ -11,7 +11,7 @@
 #pragma clang diagnostic ignored "-Watomic-alignment"  // 16 bytes go to libatomic by design
 #endif
 
-namespace atomspan::detail::host_backend {
+namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 
 inline constexpr lib::size_t narrowest_update = 1;
 inline constexpr lib::size_t widest_update = 16;
@@ -73,7 +73,7 @@ inline void pause(unsigned polls) {
   nanosleep(&delay, nullptr);
 }
 
-}  // namespace atomspan::detail::host_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::host_backend
 
 #if defined(__clang__)
 #pragma clang diagnostic pop

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/errors.hpp>
 
-namespace atomspan::detail::host_backend {
+namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 
 inline constexpr bool is_gpu = false;
 
@@ -13,4 +13,4 @@ inline grid_position position() { return {}; }
 
 [[noreturn]] inline void fail(fault what) { raise(what); }
 
-}  // namespace atomspan::detail::host_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::host_backend

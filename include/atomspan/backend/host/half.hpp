@@ -1,16 +1,27 @@
-// 16-bit floats for a host compiler.
+// 16-bit floats for a host compiler. A macro chooses them, and never the include path, which may
+// differ between two files of one program.
 #pragma once
 
-// A host file of a CUDA program must name the same types as its kernels.
-#if __has_include(<cuda_fp16.h>)
+#if defined(ATOMSPAN_USE_CUDA_HALF)
 #include <atomspan/backend/cuda/half.hpp>
 #else
 #include <atomspan/detail/soft_half.hpp>
 
-namespace atomspan {
+// CUDA's own, for a file that includes its headers.
+struct __half;         // NOLINT(bugprone-reserved-identifier)
+struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
+
+namespace ATOMSPAN_NAMESPACE {
+
 using half = detail::soft_half<detail::binary16>;
 using bfloat16 = detail::soft_half<detail::brain16>;
 using half2 = detail::half_pair<half>;
 using bfloat162 = detail::half_pair<bfloat16>;
-}  // namespace atomspan
+
+template <>
+struct detail::format_of< ::__half> : format_of<binary16> {};
+template <>
+struct detail::format_of< ::__nv_bfloat16> : format_of<brain16> {};
+
+}  // namespace ATOMSPAN_NAMESPACE
 #endif

@@ -4,7 +4,7 @@
 #include <atomspan/backend/host/core.hpp>
 #include <atomspan/detail/operations.hpp>
 
-namespace atomspan::detail::host_backend {
+namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 
 inline constexpr bool has_integer_extremum = false;
 
@@ -32,4 +32,4 @@ inline bool try_instruction(const Op& /*op*/, Number* cell, Number operand, memo
   return found;
 }
 
-}  // namespace atomspan::detail::host_backend
+}  // namespace ATOMSPAN_NAMESPACE::detail::host_backend

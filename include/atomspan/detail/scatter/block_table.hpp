@@ -6,9 +6,10 @@
 #pragma once
 
 #include <atomspan/detail/index_rules.hpp>
+#include <atomspan/detail/scatter/crew.hpp>
 #include <atomspan/detail/scatter/partial.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 struct table_shape {
   unsigned slots = 0;  // none: there is no table
@@ -47,12 +48,24 @@ ATOMSPAN_FUNCTION table_shape table_with_copies(index_t keys, index_t bytes) {
   return table_of_width<Partial>(keys, copies, bytes);
 }
 
-template <class Partial, class Op>
+/// The slots that a thread has updated lie in [first, last].
+struct slot_range {
+  ATOMSPAN_FUNCTION bool empty() const { return first > last; }
+  ATOMSPAN_FUNCTION void include(unsigned slot) {
+    first = slot < first ? slot : first;
+    last = slot > last ? slot : last;
+  }
+
+  unsigned first = ~0U;
+  unsigned last = 0;
+};
+
+template <class Partial, class Op, class Crew = whole_block>
 class block_table {
  public:
   static constexpr unsigned absent = ~0U;
 
-  /// Every thread of the block must construct it.
+  /// Every thread of the crew must construct it.
   ATOMSPAN_FUNCTION block_table(void* storage, table_shape shape)
       : shape_(shape),
         partials_(static_cast<Partial*>(storage)),
@@ -60,9 +73,10 @@ class block_table {
         // Each block has its own hash, so two hot keys do not collide in all of them.
         mixer_((target::block_number() * 0x85ebca6bU + 0x9e3779b9U) | 1U),
         copy_(target::block_thread() % shape.width) {
-    for_each_index(shape.slots * shape.width,
+    const Crew crew = gather();
+    for_each_index(crew, shape.slots * shape.width,
                    [&](unsigned i) { partials_[i] = identity<Op, Partial>(); });
-    free_slots();
+    free_slots(crew);
   }
 
   ATOMSPAN_FUNCTION bool is_direct() const { return !shape_.is_cache() && shape_.slots != 0; }
@@ -99,52 +113,92 @@ class block_table {
     return slot != absent;
   }
 
-  /// Empties a table of copies into sink(key, partial). Every thread of the block must call it.
+  /// Empties a table of copies into sink(key, partial). Every thread of the crew must call it.
   template <class Sink>
   ATOMSPAN_FUNCTION void flush_copies(const Sink& sink) const {
-    target::block_barrier();
-    for_each_index(shape_.slots, [&](unsigned slot) {
-      Partial total = identity<Op, Partial>();
-      unsigned copy = copy_;  // starting apart spreads the lanes over the banks
-      for (unsigned left = shape_.width; left > 0; --left) {
-        total = combine<Op>(total, take(slot * shape_.width + copy));
-        copy = copy + 1 == shape_.width ? 0 : copy + 1;
-      }
+    const Crew crew = gather();
+    for_each_index(crew, shape_.slots, [&](unsigned slot) {
+      const Partial total = total_of(slot, [](Partial& partial) { return take(partial); });
       if (!is_identity<Op>(total)) sink(key_of(slot), total);
     });
-    free_slots();
+    free_slots(crew);
   }
 
   /// The same for a table of rows, into sink(key, column, partial).
   template <class Sink>
   ATOMSPAN_FUNCTION void flush_rows(const Sink& sink) const {
-    target::block_barrier();
-    for_each_index(shape_.slots * shape_.width, [&](unsigned i) {
-      const Partial partial = take(i);
+    const Crew crew = gather();
+    for_each_index(crew, shape_.slots * shape_.width, [&](unsigned i) {
+      const Partial partial = take(partials_[i]);
       if (!is_identity<Op>(partial)) sink(key_of(i / shape_.width), i % shape_.width, partial);
     });
-    target::block_barrier();
-    free_slots();
+    crew.wait();
+    free_slots(crew);
+  }
+
+  /// Empties at least the `own` slots of a table of copies, while other threads go on using it. It
+  /// waits for nobody: they may be at a barrier of the user's, which waits for this thread's end.
+  template <class Sink>
+  ATOMSPAN_FUNCTION void drain(slot_range own, const Sink& sink) const {
+    const target::converged_lanes lanes;
+    const bool together = lanes.any(own.last - own.first > shape_.slots / lanes.size());
+    if (together) own = {lanes.rank(), shape_.slots - 1};
+    for (unsigned slot = own.first; slot <= own.last; slot += together ? lanes.size() : 1) {
+      if (shape_.is_cache() && make_relaxed_ref<thread_scope::block>(tags_[slot]) == unclaimed)
+        continue;
+      const Partial total =
+          total_of(slot, [](Partial& partial) { return take_atomically(partial); });
+      if (!is_identity<Op>(total)) sink(key_of(slot), total);
+    }
   }
 
  private:
   static constexpr unsigned unclaimed = ~0U;
 
+  ATOMSPAN_FUNCTION Crew gather() const {
+    return Crew(shape_.slots == 0 ? nullptr : reinterpret_cast<unsigned*>(partials_));
+  }
+
   template <class Visit>
-  ATOMSPAN_FUNCTION static void for_each_index(unsigned count, const Visit& visit) {
-    for (unsigned i = target::block_thread(); i < count; i += target::block_threads()) visit(i);
+  ATOMSPAN_FUNCTION static void for_each_index(const Crew& crew, unsigned count,
+                                               const Visit& visit) {
+    for (unsigned i = crew.rank; i < count; i += crew.size) visit(i);
   }
 
-  ATOMSPAN_FUNCTION void free_slots() const {
+  ATOMSPAN_FUNCTION void free_slots(const Crew& crew) const {
     if (shape_.is_cache())
-      for_each_index(shape_.slots, [&](unsigned slot) { tags_[slot] = unclaimed; });
-    target::block_barrier();
+      for_each_index(crew, shape_.slots, [&](unsigned slot) { tags_[slot] = unclaimed; });
+    crew.wait();
   }
 
-  ATOMSPAN_FUNCTION Partial take(unsigned i) const {
-    const Partial partial = partials_[i];
-    partials_[i] = identity<Op, Partial>();
+  template <class Take>
+  ATOMSPAN_FUNCTION Partial total_of(unsigned slot, const Take& take_copy) const {
+    Partial total = identity<Op, Partial>();
+    unsigned copy = copy_;  // starting apart spreads the lanes over the banks
+    for (unsigned left = shape_.width; left > 0; --left) {
+      total = combine<Op>(total, take_copy(partials_[slot * shape_.width + copy]));
+      copy = copy + 1 == shape_.width ? 0 : copy + 1;
+    }
+    return total;
+  }
+
+  ATOMSPAN_FUNCTION static Partial take(Partial& held) {
+    const Partial partial = held;
+    held = identity<Op, Partial>();
     return partial;
+  }
+
+  template <class Number>
+  ATOMSPAN_FUNCTION static Number take_atomically(Number& held) {
+    if constexpr (is_pack<Number>) {
+      Number taken{};
+      for (int i = 0; i < Number::lanes; ++i) taken.lane[i] = take_atomically(held.lane[i]);
+      return taken;
+    } else {
+      const auto ref = make_relaxed_ref<thread_scope::block>(held);
+      const Number blank = identity<Op, Number>();
+      return is_identity<Op>(ref.load()) ? blank : ref.exchange(blank);
+    }
   }
 
   ATOMSPAN_FUNCTION unsigned scramble(unsigned tag) const { return tag * mixer_ >> 15; }
@@ -162,4 +216,4 @@ class block_table {
   unsigned copy_;
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -5,7 +5,7 @@
 #include <atomspan/detail/scatter/hot_keys.hpp>
 #include <atomspan/detail/scatter/runs.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Job>
 class element_scatter {
@@ -20,8 +20,8 @@ class element_scatter {
   ATOMSPAN_DEVICE void run() {
     const bool fits_groups =
         job_.bins() <= index_t{1} << 31 &&
-        starts_group(job_.indices.data(), job_.indices.stride(0)) &&
-        (job_.is_scalar() || starts_group(job_.values.data(), job_.values.stride(0)));
+        detail::starts_group(job_.indices.data(), job_.indices.stride(0)) &&
+        (job_.is_scalar() || detail::starts_group(job_.values.data(), job_.values.stride(0)));
     const index_t tile = index_t{blockDim.x} * group_size;
     // A small input has a thread for each update, and is done in one round.
     const bool many = job_.updates() > index_t{gridDim.x} * blockDim.x;
@@ -67,7 +67,7 @@ class element_scatter {
       if (!plain) {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          keys[i] = static_cast<unsigned>(checked_bin(job_, setting_, now.indices.item[i]));
+          keys[i] = static_cast<unsigned>(detail::checked_bin(job_, setting_, now.indices.item[i]));
         }
       }
       const platform::lane_mask repeating = repeating_lanes(keys[group_size - 1]);
@@ -93,7 +93,7 @@ class element_scatter {
       Partial partial[1] = {};
       if (update < job_.updates()) {
         partial[0] = job_.value(update, 0);
-        key[0] = checked_bin(job_, setting_, job_.indices[update]);
+        key[0] = detail::checked_bin(job_, setting_, job_.indices[update]);
       }
       const platform::lane_mask repeating = repeating_lanes(key[0]);
       if (has_runs(repeating)) combine_runs<Op>(key, partial, repeating);
@@ -102,8 +102,8 @@ class element_scatter {
   }
 
   ATOMSPAN_DEVICE void load(loaded& into, index_t first) const {
-    into.indices = load_whole_group(job_.indices.data() + first);
-    if (!job_.is_scalar()) into.values = load_whole_group(job_.values.data() + first);
+    into.indices = detail::load_whole_group(job_.indices.data() + first);
+    if (!job_.is_scalar()) into.values = detail::load_whole_group(job_.values.data() + first);
   }
 
   /// Every thread of the block must call it.
@@ -134,7 +134,7 @@ class element_scatter {
   }
 
   ATOMSPAN_DEVICE void to_output(index_t bin, Partial partial) const {
-    commit_to_output<Job>(setting_, &job_.out(bin, 0), partial);
+    detail::commit_to_output<Job>(setting_, job_.out(bin, 0), partial);
   }
 
   ATOMSPAN_DEVICE void flush() {
@@ -149,9 +149,9 @@ class element_scatter {
 };
 
 template <class Job>
-__global__ void __launch_bounds__(scatter_threads, 1)
+static __global__ void __launch_bounds__(scatter_threads, 1)
     scatter_elements(Job job, kernel_setting setting) {
   element_scatter<Job>(job, setting).run();
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

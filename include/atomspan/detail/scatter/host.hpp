@@ -4,12 +4,13 @@
 #include <algorithm>
 #include <functional>
 #include <future>
+#include <memory>
 #include <thread>
 #include <vector>
 
 #include <atomspan/detail/scatter/job.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Calls work(part, first, last) in parallel for equal shares of [0, count). If several throw, the
 /// first share's error wins. A share whose thread cannot start is run by the caller.
@@ -28,7 +29,8 @@ inline void in_shares(index_t count, index_t parts,
 
 template <class Op, class T, class Partial>
 void apply_plainly(T& element, Partial partial) {
-  write_bytes(&element, applied<Op>(detail::bit_cast<number_t<T>>(element), partial));
+  detail::write_bytes(std::addressof(element),
+                      applied<Op>(detail::bit_cast<number_t<T>>(element), partial));
 }
 
 /// Applies the updates in [first, last) that fall in the bins [low, high).
@@ -38,7 +40,7 @@ void scatter_serially(const Job job, index_t first, index_t last, index_t low, i
     const index_t bin = job.bin_of(job.indices[update]).at;
     if (bin < low || bin >= high) continue;
     for (index_t column = 0; column < job.columns(); ++column) {
-      apply_plainly<typename Job::op>(job.out(bin, column), job.value(update, column));
+      detail::apply_plainly<typename Job::op>(job.out(bin, column), job.value(update, column));
     }
   }
 }
@@ -70,7 +72,7 @@ void scatter_on_host(const Job& job) {
       threads > 1 && elements <= std::min(most_private_elements, work / threads);
   if (!private_copies && !rounds_partials<typename Job::out_type>) {
     in_shares(job.bins(), threads, [&](index_t, index_t low, index_t high) {
-      scatter_serially(job, 0, job.updates(), low, high);
+      detail::scatter_serially(job, 0, job.updates(), low, high);
     });
     return;
   }
@@ -82,18 +84,21 @@ void scatter_on_host(const Job& job) {
   in_shares(private_copies ? job.updates() : job.bins(), threads,
             [&](index_t part, index_t first, index_t last) {
               if (private_copies) {
-                scatter_serially(job.into(partials + part * spacing), first, last, 0, job.bins());
+                detail::scatter_serially(job.into(partials + part * spacing), first, last, 0,
+                                         job.bins());
               } else {
-                scatter_serially(job.into(partials), 0, job.updates(), first, last);
+                detail::scatter_serially(job.into(partials), 0, job.updates(), first, last);
               }
             });
   const Partial* next = partials;
-  for (auto& element : job.out) {
-    Partial total = *next;
-    for (index_t copy = 1; copy < copies; ++copy) total = combine<Op>(total, next[copy * spacing]);
-    if (!is_identity<Op>(total)) apply_plainly<Op>(element, total);
-    ++next;
+  for (index_t bin = 0; bin < job.bins(); ++bin) {
+    for (index_t column = 0; column < job.columns(); ++column, ++next) {
+      Partial total = *next;
+      for (index_t copy = 1; copy < copies; ++copy)
+        total = combine<Op>(total, next[copy * spacing]);
+      if (!is_identity<Op>(total)) detail::apply_plainly<Op>(job.out(bin, column), total);
+    }
   }
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -7,7 +7,7 @@
 
 #include <atomspan/detail/scatter/kernel_parts.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Whether contention for one word of shared memory means retries. Extremes mostly just read.
 template <class Partial, class Op>
@@ -76,4 +76,4 @@ class hot_keys {
   Partial totals_[capacity];
 };
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

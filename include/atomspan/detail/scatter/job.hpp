@@ -6,7 +6,7 @@
 #include <atomspan/detail/scatter/overlap.hpp>
 #include <atomspan/detail/scatter/partial.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class T, int Rank>
 using bare_span = strided_span<T, Rank, bounds::unchecked>;
@@ -33,7 +33,7 @@ struct scatter_job {
   ATOMSPAN_FUNCTION fault fault_of(Index index) const { return index_fault(index, 0, bins()); }
 
   ATOMSPAN_FUNCTION partial value(index_t update, index_t column) const {
-    return is_scalar() ? scalar : to_partial(values(update, column));
+    return is_scalar() ? scalar : detail::to_partial(values(update, column));
   }
 
   /// The same updates, gathered in a dense array of partials.
@@ -51,7 +51,7 @@ struct scatter_job {
 template <class T, class Layout, bounds Bounds>
 bare_span<T, 2> as_rows(const view<T, Layout, Bounds>& span) {
   if constexpr (Layout::rank == 2) {
-    return with_bounds<bounds::unchecked>(span);
+    return atomspan::with_bounds<bounds::unchecked>(span);
   } else {
     return {trusted{}, span.data(), {{span.size(), 1}, {span.stride(0), 1}}, {}};
   }
@@ -83,18 +83,18 @@ void check_arguments(const Job& job, bool values_are_a_span) {
         static_cast<long long>(job.values.extent(0)), static_cast<long long>(job.values.extent(1)));
     raise<shape_error>(text);
   }
-  const footprint out = footprint_of(job.out);
+  const footprint out = detail::footprint_of(job.out);
   if (overlaps_itself(out)) {
     raise<std::invalid_argument>(
         "atomspan: scatter's output overlaps itself: its strides give two positions one element");
   }
-  if (may_overlap(out, footprint_of(job.indices))) {
+  if (may_overlap(out, detail::footprint_of(job.indices))) {
     raise<std::invalid_argument>(
         "atomspan: scatter's output overlaps its indices; copy them first");
   }
-  if (may_overlap(out, footprint_of(job.values))) {
+  if (may_overlap(out, detail::footprint_of(job.values))) {
     raise<std::invalid_argument>("atomspan: scatter's output overlaps its values; copy them first");
   }
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

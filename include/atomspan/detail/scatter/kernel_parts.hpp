@@ -5,7 +5,7 @@
 #include <atomspan/detail/scatter/block_table.hpp>
 #include <atomspan/detail/scatter/job.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 inline constexpr unsigned scatter_threads = 1024;
 
@@ -19,7 +19,7 @@ struct kernel_setting {
   table_shape table;
   unsigned rounds_per_flush;  // a cache is emptied now and then, in case the hot keys change
   bool device_memory;         // whether assume::device_memory holds for the output
-  logged_faults faults;
+  fault_record* faults;       // null if the indices are known to be good
 };
 
 template <class Number>
@@ -29,7 +29,7 @@ struct alignas(sizeof(Number) * group_size < 16 ? sizeof(Number) * group_size : 
 
 template <class T>
 ATOMSPAN_DEVICE bool starts_group(const T* first, index_t stride) {
-  return stride == 1 && misalignment(first, alignof(group<number_t<T>>)) == 0;
+  return stride == 1 && detail::misalignment(first, alignof(group<number_t<T>>)) == 0;
 }
 
 template <class T>
@@ -41,7 +41,8 @@ ATOMSPAN_DEVICE auto load_whole_group(const T* first) {
 template <class T>
 ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
   using Number = number_t<T>;
-  if (count == group_size && starts_group(first, stride)) return load_whole_group(first);
+  if (count == group_size && detail::starts_group(first, stride))
+    return detail::load_whole_group(first);
   group<Number> loaded{};
   ATOMSPAN_UNROLL
   for (int i = 0; i < group_size; ++i) {
@@ -58,7 +59,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& settin
   const axis_position bin = job.bin_of(index);
   if (bin.valid) [[likely]]
     return bin.at;
-  if (reports) setting.faults.report(job.fault_of(index));
+  if (reports) setting.faults->add(job.fault_of(index));
   return no_bin<index_t>;
 }
 
@@ -70,11 +71,12 @@ inline constexpr assume known_of =
         : assume::nothing;
 
 template <class Job, class T, class Partial>
-ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T* element, Partial partial) {
+ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T& element, Partial partial) {
   if (target::device_memory_is_faster && setting.device_memory) {
-    commit<typename Job::op, known_of<Job> | assume::device_memory>(element, partial);
+    detail::commit<typename Job::op, known_of<Job> | assume::device_memory>(
+        __builtin_addressof(element), partial);
   } else {
-    commit<typename Job::op, known_of<Job>>(element, partial);
+    detail::commit<typename Job::op, known_of<Job>>(__builtin_addressof(element), partial);
   }
 }
 
@@ -83,4 +85,4 @@ ATOMSPAN_DEVICE void* dynamic_shared_memory() {
   return atomspan_table;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -5,7 +5,7 @@
 
 #include <atomspan/span.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// The bytes that a span covers. Steps are in bytes, and not negative.
 struct footprint {
@@ -51,4 +51,4 @@ inline bool may_overlap(const footprint& a, const footprint& b) {
   return true;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -2,10 +2,8 @@
 #pragma once
 
 #include <atomspan/atomic_ref.hpp>
-#include ATOMSPAN_PLATFORM_HEADER(block.hpp)
-#include ATOMSPAN_TARGET_HEADER(block.hpp)
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Whether Op may be applied to a T in any order.
 template <class Op, class T>
@@ -143,4 +141,4 @@ ATOMSPAN_FUNCTION void commit(T* element, Partial partial) {
   commit_number<thread_scope::device, Assume, Op>(reinterpret_cast<number_t<T>*>(element), partial);
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

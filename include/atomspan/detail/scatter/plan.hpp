@@ -6,7 +6,7 @@
 
 #include <atomspan/detail/scatter/row_kernel.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 // Measured on an H200. A larger table leaves too little L1 cache for the loads in flight.
 inline constexpr index_t largest_table = 164 * 1024;
@@ -49,4 +49,4 @@ scatter_plan plan_scatter(const Job& job, index_t multiprocessors, index_t share
           table.is_cache() ? rounds_per_flush : 0U};
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -5,7 +5,7 @@
 
 #include <atomspan/detail/scatter/kernel_parts.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Narrow bands let the table hold many rows, however long they are.
 struct row_bands {
@@ -47,9 +47,10 @@ class row_scatter {
     const unsigned own_row = threadIdx.x / groups_;
     const index_t step = index_t{gridDim.x / bands_} * rows * rows_in_flight;
     const bool has_values = !job_.is_scalar() && count_ > 0;
-    const auto* const values = has_values ? &job_.values(0, column_) : nullptr;
+    const auto* const values = has_values ? __builtin_addressof(job_.values(0, column_)) : nullptr;
     const index_t row_stride = job_.values.stride(0);
-    const bool whole = count_ == group_size && starts_group(values, job_.values.stride(1)) &&
+    const bool whole = count_ == group_size &&
+                       detail::starts_group(values, job_.values.stride(1)) &&
                        row_stride % group_size == 0;
     unsigned rounds = 0;
     for (index_t first = index_t{blockIdx.x / bands_} * rows * rows_in_flight;
@@ -65,7 +66,8 @@ class row_scatter {
         indices[i] = job_.indices[update];
         if (!has_values) continue;
         const auto* const at = values + update * row_stride;
-        loaded[i] = whole ? load_whole_group(at) : load_group(at, job_.values.stride(1), count_);
+        loaded[i] = whole ? detail::load_whole_group(at)
+                          : detail::load_group(at, job_.values.stride(1), count_);
       }
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
@@ -74,7 +76,7 @@ class row_scatter {
         ATOMSPAN_UNROLL
         for (int j = 0; j < group_size; ++j)
           row.lane[j] = has_values ? number_to_partial(loaded[i].item[j]) : job_.scalar;
-        const index_t bin = checked_bin(job_, setting_, indices[i], column_ == 0);
+        const index_t bin = detail::checked_bin(job_, setting_, indices[i], column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
       }
       if (++rounds == setting_.rounds_per_flush) {
@@ -92,7 +94,7 @@ class row_scatter {
     if constexpr (one_of<typename Job::out_type, float> && one_of<typename Job::op, add_op>) {
       if (slot == table_.absent && count_ == group_size && job_.out.stride(1) == 1) {
         float* const first = job_.out.data() + bin * job_.out.stride(0) + column_;
-        commit_to_output<Job>(setting_, reinterpret_cast<partials*>(first), row);
+        detail::commit_to_output<Job>(setting_, *reinterpret_cast<partials*>(first), row);
         return;
       }
     }
@@ -100,7 +102,7 @@ class row_scatter {
     for (int j = 0; j < group_size; ++j) {
       if (j >= count_) continue;
       if (slot == table_.absent) {
-        commit_to_output<Job>(setting_, &job_.out(bin, column_ + j), row.lane[j]);
+        detail::commit_to_output<Job>(setting_, job_.out(bin, column_ + j), row.lane[j]);
       } else {
         table_.update(slot, static_cast<unsigned>(j) * groups_ + own_group_, row.lane[j]);
       }
@@ -110,7 +112,7 @@ class row_scatter {
   ATOMSPAN_DEVICE void flush() const {
     table_.flush_rows([this](index_t bin, unsigned at, Partial partial) {
       const index_t column = band_start_ + at % groups_ * group_size + at / groups_;
-      commit_to_output<Job>(setting_, &job_.out(bin, column), partial);
+      detail::commit_to_output<Job>(setting_, job_.out(bin, column), partial);
     });
   }
 
@@ -126,9 +128,9 @@ class row_scatter {
 };
 
 template <class Job>
-__global__ void __launch_bounds__(scatter_threads, 1)
+static __global__ void __launch_bounds__(scatter_threads, 1)
     scatter_rows(Job job, kernel_setting setting, row_bands bands) {
   row_scatter<Job>(job, setting, bands).run();
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/scatter/kernel_parts.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class T>
 ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
@@ -53,4 +53,4 @@ ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], Partial (&partials)[Count]
   if ((joined >> lane & 2U) != 0) bin = no_bin<Key>;
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail

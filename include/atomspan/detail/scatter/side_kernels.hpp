@@ -3,7 +3,7 @@
 
 #include <atomspan/detail/scatter/kernel_parts.hpp>
 
-namespace atomspan::detail {
+namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Calls visit(first, count) for groups that cover [0, total), spread over the grid.
 template <class Visit>
@@ -17,10 +17,10 @@ ATOMSPAN_DEVICE void for_each_group(index_t total, const Visit& visit) {
 
 /// Lowers *position to that of the first bad index.
 template <class Job>
-__global__ void find_bad_index(Job job, lib::uint64_t* position) {
+static __global__ void find_bad_index(Job job, lib::uint64_t* position) {
   index_t earliest = largest_index;
   for_each_group(job.updates(), [&](index_t first, int count) {
-    const auto indices = load_group(&job.indices[first], job.indices.stride(0), count);
+    const auto indices = detail::load_group(&job.indices[first], job.indices.stride(0), count);
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {
       const bool valid = job.bin_of(static_cast<typename Job::index_type>(indices.item[i])).valid;
@@ -35,7 +35,7 @@ __global__ void find_bad_index(Job job, lib::uint64_t* position) {
 
 /// `partials` has room for a whole last group.
 template <class Op, class Partial>
-__global__ void clear_partials(Partial* partials, index_t total) {
+static __global__ void clear_partials(Partial* partials, index_t total) {
   group<Partial> blank;
   for (Partial& partial : blank.item) partial = identity<Op, Partial>();
   for_each_group(total, [&](index_t first, int /*count*/) {
@@ -45,15 +45,17 @@ __global__ void clear_partials(Partial* partials, index_t total) {
 
 /// Applies each partial to its element of `out`, which rounds it once.
 template <class Op, class T, class Partial>
-__global__ void apply_partials(bare_span<T, 2> out, const Partial* partials) {
+static __global__ void apply_partials(bare_span<T, 2> out, const Partial* partials) {
   for_each_group(out.size(), [&](index_t first, int count) {
     const group<Partial> found = load_whole_group(partials + first);
-    auto element = out.begin() + first;
+    auto element = out.begin().operator+=(first);
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i, ++element) {
-      if (i < count && !is_identity<Op>(found.item[i])) commit<Op>(&*element, found.item[i]);
+    for (int i = 0; i < group_size; ++i) {
+      if (i < count && !is_identity<Op>(found.item[i]))
+        detail::commit<Op>(element.operator->(), found.item[i]);
+      element.operator++();
     }
   });
 }
 
-}  // namespace atomspan::detail
+}  // namespace ATOMSPAN_NAMESPACE::detail
