@@ -78,7 +78,8 @@ foreach vendor, gpu : gpus
         flags += program.get(option, false) ? gpu[option] : []
       endforeach
       binaries += {name + '-' + vendor: custom_target(
-        input: [gpu['compile'].process(program['sources'], extra_args: flags), gpu_machine, main],
+        input: [gpu['compile'].process(program['sources'], extra_args: flags), gpu_machine,
+                main.extract_all_objects(recursive: false)],  # nvlink cannot read a thin archive
         output: name + '-' + vendor,
         command: gpu[program.get('separate', false) ? 'link_separate' : 'link'],
         build_by_default: true,
