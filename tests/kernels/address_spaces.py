@@ -33,6 +33,7 @@ assert scan(BROKEN.replace("$GLOBAL:", "$GLOBAL:\n  cvta.to.global.u64 %rd4, %rd
 
 nvcc, flags = need(sys.argv[1]), sys.argv[2:]
 (text,) = sources(" ".join(flags), CASES, separate=False, files=1)
+text += '#include "tests/kernels/known.cpp"\n'
 ptx = SCRATCH / "kernels.ptx"
 run(
     nvcc,

@@ -65,7 +65,8 @@ VIEWS = [
     "atomspan::atomic_view(in.watch(cells).slice(atomspan::range{{7, -9, -1}}))[7 - k]",
 ]
 # What the user's own code does with the same pointer.
-NEIGHBOURS = ["", "", "peek(p)", "peek_if_global(p)", "peek_if_local(p)", "peek_as_global(p)"]
+NEIGHBOURS = ["", "", "peek(p)"]
+SPACE_TESTS = ["peek_if_global(p)", "peek_if_local(p)", "peek_as_global(p)"]
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,11 @@ def updates_of(kind):
         Update("load", "r.load()", "old"),
         Update("compare_exchange", "testing::swap_by_comparing(r, v)", "v"),
         Update("fetch_update", "r.fetch_update([v](T) { return v; })", "v"),
+        Update(
+            "reading update",
+            "r.fetch_update([&](T x) { return in.zero * peek(p) != 0 ? x : v; })",
+            "v",
+        ),
     ]
     if kind in WHOLE:
         return swapped
@@ -137,7 +143,8 @@ class Case:
         scope = rng.choice(["device", "system"] + ["block"] * (self.origin in IN_BLOCK))
         access = rng.choice(REFERENCES + (VIEWS if self.layout == "bare" else []))
         access = access.format(cell=self.cell, scope="atomspan::thread_scope::" + scope)
-        neighbour = rng.choice(NEIGHBOURS)
+        # nvcc miscompiles a user's own test of the space in a chase, with or without atomspan.
+        neighbour = rng.choice(NEIGHBOURS + ([] if self.loop == "chasing" else SPACE_TESTS))
         after = f"sum += in.zero * {neighbour};" if neighbour else ""
         if self.update.fetches:
             after = f"sum += mixed(old); if (same(old, in.start[k])) {{ {after} ++sum; }}"

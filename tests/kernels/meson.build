@@ -7,7 +7,7 @@ ways = {
 foreach name, way : ways
   parts = slow_tests ? 6 : 1
   cases = slow_tests ? way['cases'] : 40
-  sources = []
+  sources = files('known.cpp')
   foreach part : range(parts)
     # At configuration, since Meson 1.0 gives a generator the wrong path of a built file.
     sources += configure_file(

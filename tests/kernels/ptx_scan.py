@@ -34,6 +34,8 @@ def misuses(function):
                 wrong = {space for held, space in state if held in address}
                 for space in sorted(wrong - set(SPACE.findall(opcode))):
                     yield f"a {space} address in {opcode}"
+            if opcode.startswith("isspacep") and any(held == registers[1] for held, _ in state):
+                yield f"a converted address in {opcode}"
             if opcode.startswith("bra"):
                 pending.append((labels[rest.strip()], state))
             if re.match(r"(bra|ret|exit)\b", opcode) and not guard:
@@ -43,6 +45,8 @@ def misuses(function):
                 spaces = {space for held, space in state if held in sources}
                 if opcode.startswith("cvta.to."):
                     spaces = set(SPACE.findall(opcode))
+                if opcode == "add.s64" and ", 0, " in rest:
+                    spaces = {"local"}  # what nvcc makes of a shared pointer that it converts
                 state = {pair for pair in state if guard or pair[0] != registers[0]}
                 state |= {(registers[0], space) for space in spaces}
 

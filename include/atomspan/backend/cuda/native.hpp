@@ -101,16 +101,16 @@ concept adds_faster_generically =
 
 /// Float addition flushes subnormals everywhere but in shared memory, which has no vector form.
 template <assume Assume, class Op, class Number>
-ATOMSPAN_DEVICE bool suits(space where, Number operand) {
+ATOMSPAN_DEVICE bool suits(place at, Number operand) {
   constexpr bool may_flush = assumes<Assume, assume::no_subnormals>;
   if constexpr (one_of<Number, float>) {
-    return may_flush || where == space::shared || survives_flushing(operand);
+    return may_flush || at.shared || survives_flushing(operand);
   } else if constexpr (float_vector<Number>) {
     bool exact = true;
     for (const float lane : operand.lane) exact &= survives_flushing(lane);
-    return where == space::global && (may_flush || exact);
+    return at.global && (may_flush || exact);
   } else {
-    return !shared_only<Op, Number> || where == space::shared;
+    return !shared_only<Op, Number> || at.shared;
   }
 }
 
@@ -119,10 +119,8 @@ ATOMSPAN_DEVICE bool try_instruction(const Op& /*op*/, Number* cell, Number oper
                                      memory_order order, Number& previous) {
   if constexpr (has_instruction<Scope, Assume, Op, Number> || shared_only<Op, Number>) {
     place at = place_of(cell);
-    if (!suits<Assume, Op>(at.where, operand)) return false;
-    if constexpr (adds_faster_generically<Op, Number>) {
-      if (at.where == space::shared) at.where = space::generic;
-    }
+    if (!suits<Assume, Op>(at, operand)) return false;
+    if constexpr (adds_faster_generically<Op, Number>) at.shared = false;
     previous = instruction<Scope, Result, Op>(at, operand, lower_seq_cst<Scope, Result>(order));
     return true;
   } else {

@@ -35,10 +35,10 @@ inline constexpr int architecture = 0;  // the host pass only parses this back e
 
 // The operands may name `address`, which is `at` in the instruction's own space.
 #define ATOMSPAN_PTX_PLACED(head, tail, ...)                \
-  if (at.where == space::global) {                          \
+  if (at.global) {                                          \
     const auto address = global_address(at.pointer);        \
     ATOMSPAN_PTX_SCOPED(head, ".global" tail, __VA_ARGS__)  \
-  } else if (at.where == space::shared) {                   \
+  } else if (at.shared) {                                   \
     const auto address = shared_address(at.pointer);        \
     ATOMSPAN_PTX_SCOPED(head, ".shared" tail, __VA_ARGS__)  \
   } else {                                                  \
