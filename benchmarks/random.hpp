@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <atomspan/backend/select.hpp>
+#include <atomspan/core/config.hpp>
 
 namespace bench {
 

@@ -1,4 +1,4 @@
-#include <atomspan/detail/gpu_runtime.hpp>
+#include <atomspan/runtime/interface.hpp>
 
 #include <dlfcn.h>
 #include <link.h>

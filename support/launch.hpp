@@ -8,7 +8,7 @@
 #include <latch>
 #include <vector>
 
-#include <atomspan/backend/select.hpp>
+#include <atomspan/core/config.hpp>
 
 #include "support/gpu.hpp"
 

@@ -2,52 +2,10 @@
 #pragma once
 
 #include <atomspan/atomic_span.hpp>
-#include <atomspan/detail/scatter/block_table.hpp>
+#include <atomspan/reduce/accumulator_element.hpp>
+#include <atomspan/reduce/block_table.hpp>
 
 namespace ATOMSPAN_NAMESPACE {
-
-namespace detail {
-
-namespace exposed {
-/// Takes the accumulator's operation, under the reference's name for it, and returns nothing.
-template <class Accumulator, class T, class Op>
-class accumulator_element {
-  using operand = operand_t<T>;
-  static constexpr bool exact = integer<T>;
-
- public:
-  ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, T* address)
-      : owner_(owner), address_(address) {}
-
-  ATOMSPAN_FUNCTION void update(operand value) const {
-    owner_.take(address_, detail::to_partial<T>(value));
-  }
-
-  // clang-format off
-  ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { owner_.take(address_, negated(detail::to_partial<T>(v))); }
-  ATOMSPAN_FUNCTION void store_add(operand v) const requires one_of<Op, add_op> { update(v); }
-  ATOMSPAN_FUNCTION void store_mul(operand v) const requires one_of<Op, multiply_op> { update(v); }
-  ATOMSPAN_FUNCTION void store_and(operand v) const requires one_of<Op, and_op> { update(v); }
-  ATOMSPAN_FUNCTION void store_or(operand v) const requires one_of<Op, or_op> { update(v); }
-  ATOMSPAN_FUNCTION void store_xor(operand v) const requires one_of<Op, xor_op> { update(v); }
-  ATOMSPAN_FUNCTION void store_min(operand v) const requires(one_of<Op, fmin_op> || (exact && one_of<Op, minimum_op>)) { update(v); }
-  ATOMSPAN_FUNCTION void store_max(operand v) const requires(one_of<Op, fmax_op> || (exact && one_of<Op, maximum_op>)) { update(v); }
-  ATOMSPAN_FUNCTION void store_fminimum(operand v) const requires(!exact && one_of<Op, minimum_op>) { update(v); }
-  ATOMSPAN_FUNCTION void store_fmaximum(operand v) const requires(!exact && one_of<Op, maximum_op>) { update(v); }
-  ATOMSPAN_FUNCTION void operator+=(operand v) const requires one_of<Op, add_op> { update(v); }
-  ATOMSPAN_FUNCTION void operator-=(operand v) const requires one_of<Op, add_op> { store_sub(v); }
-  ATOMSPAN_FUNCTION void operator&=(operand v) const requires one_of<Op, and_op> { update(v); }
-  ATOMSPAN_FUNCTION void operator|=(operand v) const requires one_of<Op, or_op> { update(v); }
-  ATOMSPAN_FUNCTION void operator^=(operand v) const requires one_of<Op, xor_op> { update(v); }
-  // clang-format on
-
- private:
-  const Accumulator& owner_;
-  T* address_;
-};
-}  // namespace exposed
-
-}  // namespace detail
 
 /// Gathers a block's updates of `out` in shared memory, and applies them at `flush()`.
 ///
@@ -67,8 +25,9 @@ class block_accumulator {
   static_assert(detail::reduces<Op, T>,
                 "atomspan: an accumulator needs a writable number type and an operation of op:: "
                 "that suits it and can be applied in any order");
-  using Partial = detail::partial_t<T>;
-  using table = detail::block_table<Partial, Op, detail::remaining_threads>;
+  using Reducer = detail::reducer_for<Op, T>;
+  using State = typename Reducer::state;
+  using table = detail::block_table<Reducer, detail::remaining_threads>;
   using element = detail::accumulator_element<block_accumulator, T, Op>;
   friend element;
 
@@ -113,8 +72,8 @@ class block_accumulator {
   };
 
   struct sink {
-    ATOMSPAN_FUNCTION void operator()(index_t key, Partial partial) const {
-      detail::commit<Op>(lowest + key, partial);
+    ATOMSPAN_FUNCTION void operator()(index_t key, State state) const {
+      detail::commit_element<Reducer>(lowest + key, state);
     }
     T* lowest;
   };
@@ -132,22 +91,22 @@ class block_accumulator {
 
   ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, index_t keys) {
     const index_t skipped =
-        (alignof(Partial) - detail::misalignment(storage, alignof(Partial))) % alignof(Partial);
+        (alignof(State) - detail::misalignment(storage, alignof(State))) % alignof(State);
     if (bytes <= skipped) return {storage, {}};
     return {static_cast<char*>(storage) + skipped,
-            detail::table_with_copies<Partial>(keys, bytes - skipped)};
+            detail::table_with_copies<State>(keys, bytes - skipped)};
   }
 
   ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, Span out, key_range keys)
       : out_(out), lowest_(keys.lowest), table_(table_in(storage, bytes, keys.count)) {}
 
-  ATOMSPAN_FUNCTION void take(T* address, Partial partial) const {
+  ATOMSPAN_FUNCTION void take(T* address, State state) const {
     if (address == nullptr) return;  // a watched span has dropped it
     const unsigned slot = table_.find(address - lowest_);
     if (slot == table::absent) {
-      detail::commit<Op>(address, partial);
+      detail::commit_element<Reducer>(address, state);
     } else {
-      table_.update(slot, partial);
+      table_.update(slot, state);
       unflushed_.include(slot);
     }
   }

@@ -4,8 +4,12 @@
 #include <cstdint>
 #include <memory>
 
-#include <atomspan/detail/logged_faults.hpp>
-#include ATOMSPAN_PLATFORM_HEADER(runtime.hpp)
+#include <atomspan/atomic_span.hpp>
+#include <atomspan/runtime/interface.hpp>
+#include <atomspan/views/watched.hpp>
+#if ATOMSPAN_HAS_GPU
+#include <atomspan/runtime/gpu/vendor_runtime.hpp>
+#endif
 
 namespace ATOMSPAN_NAMESPACE {
 
@@ -27,7 +31,8 @@ class fault_log {
   /// a read gives `T{}`.
   template <class T, class Layout, bounds Bounds, class Elements, class Faults>
   auto watch(const detail::view<T, Layout, Bounds, Elements, Faults>& view) {
-    return view.template rebind<Bounds, Elements>(detail::logged_faults{gpu_record(), &on_host_});
+    return detail::view_access::rebind<Bounds, Elements>(
+        view, detail::logged_faults{gpu_record(), &on_host_});
   }
 
   /// The faults since the log was last emptied.

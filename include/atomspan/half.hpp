@@ -3,4 +3,4 @@
 #pragma once
 
 #include <atomspan/atomic_ref.hpp>
-#include ATOMSPAN_PLATFORM_HEADER(half.hpp)
+#include ATOMSPAN_PLATFORM_INTEROP(half.hpp)

@@ -1,21 +1,18 @@
-// Spans and memory orders of the standard library, libcu++ and Thrust.
-//
-// Once this is included, their orders are accepted wherever a call takes one of ours.
+// Spans of the standard library, libcu++ and Thrust.
 #pragma once
 
 #include <atomic>
 #include <span>
 
 #include <atomspan/atomspan.hpp>
-#include <atomspan/detail/foreign_orders.hpp>
-#include ATOMSPAN_PLATFORM_HEADER(interop.hpp)
+// A host file of a CUDA program can use libcu++'s types too.
+#if !defined(__HIP__) && (defined(__CUDACC__) || __has_include(<cuda/std/mdspan>))
+#include <atomspan/interop/libcu.hpp>
+#endif
 
 namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
-
-template <>
-struct foreign_order<std::memory_order> : standard_orders<std::memory_order> {};
 
 /// It owns its elements: a span has a static `extent`.
 template <class Container>

@@ -2,8 +2,13 @@
 #pragma once
 
 #include <atomspan/block_accumulator.hpp>
-#include <atomspan/detail/scatter/host.hpp>
-#include ATOMSPAN_PLATFORM_HEADER(scatter.hpp)
+#include <atomspan/runtime/duties.hpp>
+#include <atomspan/scatter/host.hpp>
+#if ATOMSPAN_HAS_GPU
+#include <atomspan/fault_log.hpp>
+#include <atomspan/memory.hpp>
+#include <atomspan/scatter/gpu.hpp>
+#endif
 
 namespace ATOMSPAN_NAMESPACE {
 
@@ -13,6 +18,21 @@ struct on_host_t {};
 /// unchanged. Nothing else may use the output meanwhile.
 inline constexpr on_host_t on_host{};
 
+#if ATOMSPAN_HAS_GPU
+/// Runs a scatter on the current GPU.
+///
+/// `on_gpu{stream}` checks every index first and returns when done: a bad one throws, and the
+/// output is unchanged. `on_gpu{stream, log}` only enqueues the work, and may be captured in a
+/// graph; a bad index is dropped and logged.
+struct on_gpu {
+  explicit on_gpu(detail::gpu_stream on = nullptr) : stream(on) {}
+  on_gpu(detail::gpu_stream on, fault_log& faults) : stream(on), log(&faults) {}
+
+  detail::gpu_stream stream;
+  fault_log* log = nullptr;
+};
+#endif
+
 namespace detail {
 
 template <class Job>
@@ -20,8 +40,17 @@ void run_scatter(on_host_t /*where*/, const Job& job) {
   detail::scatter_on_host(job);
 }
 
+#if ATOMSPAN_HAS_GPU
+template <class Job>
+static void run_scatter(const on_gpu& where, const Job& job) {
+  fault_record* faults = nullptr;
+  if (where.log != nullptr) faults = view_access::faults(where.log->watch(job.indices)).on_gpu;
+  detail::scatter_on_gpu(job, where.stream, faults);
+}
+#endif
+
 template <class Values>
-concept any_view = requires(Values values) { values.faults(); };
+concept any_view = requires(Values values) { view_access::faults(values); };
 
 template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
           bounds IndexBounds>
@@ -34,7 +63,7 @@ auto job_without_values(const view<T, Layout, Bounds>& out,
                 "atomspan: scatter's output has rank 1, or rank 2 for whole rows; reshape it");
   static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<Index>>,
                 "atomspan: scatter's indices are a span of integers of rank 1; ravel them");
-  return scatter_job<T, T, lib::remove_const_t<Index>, Bounds, Op, Layout::rank>{
+  return scatter_job<T, T, lib::remove_const_t<Index>, Bounds, reducer_for<Op, T>, Layout::rank>{
       detail::as_rows(out), atomspan::with_bounds<bounds::unchecked>(indices), {}, {}};
 }
 
@@ -62,7 +91,7 @@ template <class Where, class Out, class Indices, class Op>
 static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
                            detail::operand_t<typename Out::value_type> value, Op /*op*/) {
   auto job = detail::job_without_values<Op>(out, indices);
-  job.scalar = detail::to_partial<typename Out::value_type>(value);
+  job.scalar = detail::lift_value<typename decltype(job)::reducer, typename Out::value_type>(value);
   detail::check_arguments(job, false);
   detail::run_scatter(where, job);
 }

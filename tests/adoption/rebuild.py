@@ -23,7 +23,7 @@ run(meson, "setup", folder, project, *options)
 ninja = [need("ninja"), "-C", folder, f"examples/arg_max-{vendor}.p/arg_max.o"]
 run(*ninja)
 assert "no work to do" in run(*ninja)
-for name in (f"backend/{vendor}/native.hpp", f"backend/{vendor}/fault.hpp"):
+for name in (f"arch/{vendor}/native.hpp", f"arch/{vendor}/fault.hpp"):
     header = project / "include/atomspan" / name
     before = header.stat()
     header.touch()

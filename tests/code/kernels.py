@@ -55,7 +55,7 @@ class Case:
         stores = self.form == "store" or row.type in VECTORS
         member = row.op if row.op == "exchange" else ("store_" if stores else "fetch_") + row.op
         kind = f"device_span<type::{row.type}, 1, bounds::unchecked>"
-        span = kind + "(detail::trusted{}, cells, {n}, {})"
+        span = f"detail::view_access::make<{kind}>(cells, detail::row_major<1>{{n}})"
         view = f"relaxed_view<thread_scope::{self.scope}, {self.assume}>({span})"
         operand = "n + LANE" if row.type == "pointer" else "io[LANE]"
         return f"{view}[LANE].{member}({operand}, memory_order::{self.order})"

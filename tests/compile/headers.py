@@ -6,14 +6,16 @@ import sys
 from tests.support.tools import INCLUDE, attempt, finish, need, source
 
 build, compiler, flags = sys.argv[1], need(sys.argv[2]), sys.argv[3:]
-GPU_ONLY = r"backend/gpu/|scatter/(gpu|plan|runs|hot_keys|.*kernel.*)\.hpp"
+GPU_ONLY = r"/gpu/|/(gpu|runs|hot_keys|libcu|.*kernel.*)\.hpp"
 
 
 def belongs(name):
     if build == "host" and re.search(GPU_ONLY, name):
         return False
+    if build == "hip" and "libcu" in name:
+        return False
     # hipRTC's traits would clash with the standard's, and the host's stand-ins with the vendor's.
-    folder = re.search(r"backend/(host|cuda|hip)/", name)
+    folder = re.search(r"/(host|cuda|hip)/", name)
     return "rtc_traits" not in name and (not folder or folder[1] == build)
 
 

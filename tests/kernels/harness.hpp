@@ -190,10 +190,10 @@ void check_kernel() {
   const support::buffer<int> device_keys(keys);
   const support::buffer<Stored> device_values(values);
   atomspan::fault_log log;
+  const auto faults = atomspan::detail::view_access::faults(log.watch(atomspan::device_span<T>()));
   const auto inputs_at = [&](const int* picks, const Stored* stored) {
     const auto* const first = reinterpret_cast<const T*>(stored);
-    return inputs<T>{picks,        300, first,
-                     first + size, 0,   log.watch(atomspan::device_span<T>()).faults()};
+    return inputs<T>{picks, 300, first, first + size, 0, faults};
   };
 
   for (int choice = 0; choice < (From >= origin::by_launch ? spaces : 1); ++choice) {

@@ -72,7 +72,8 @@ template <class T>
 struct inputs {
   template <class Span>
   ATOMSPAN_FUNCTION auto watch(Span span) const {
-    return span.template rebind<atomspan::bounds::strict, atomspan::detail::plain_elements>(faults);
+    return atomspan::detail::view_access::rebind<atomspan::bounds::strict,
+                                                 atomspan::detail::plain_elements>(span, faults);
   }
 
   const int* keys;

@@ -61,9 +61,9 @@ void reset() {
 
 /// Logs to the GPU's record, as a kernel does.
 void add_one(watched_cells cells, int index) {
-  detail::fault_record* const record = cells.faults().on_gpu;
-  const auto span = cells.span().rebind<bounds::wraparound, detail::plain_elements>(
-      detail::logged_faults{record, record});
+  detail::fault_record* const record = detail::view_access::faults(cells).on_gpu;
+  const auto span = detail::view_access::rebind<bounds::wraparound, detail::plain_elements>(
+      cells, detail::logged_faults{record, record});
   span[index] += 1;
 }
 

@@ -77,7 +77,8 @@ class any_span {
     using namespace atomspan;
     if (rank == Rank) {
       const auto with_faults = [&](auto span) {
-        function(span.template rebind<bounds::wraparound, detail::plain_elements>(faults_));
+        function(
+            detail::view_access::rebind<bounds::wraparound, detail::plain_elements>(span, faults_));
       };
       if (dense_) {
         with_faults(device_span<const T, Rank>(data_, extents[0], extents[axes]...));

@@ -54,9 +54,10 @@ TEST_CASE("the log keeps one fault in full") {
 
 TEST_CASE("a dropped element reads as zero and keeps nothing") {
   fault_log log;
-  const detail::logged_faults faults = log.watch(device_span<int>()).faults();
+  const detail::logged_faults faults = detail::view_access::faults(log.watch(device_span<int>()));
   check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
-    const auto plain = cells.rebind<bounds::wraparound, detail::plain_elements>(faults);
+    const auto plain =
+        detail::view_access::rebind<bounds::wraparound, detail::plain_elements>(cells, faults);
     plain[0] = 6;
     plain[1] = plain[0];
     (plain[1] *= 2) -= 1;

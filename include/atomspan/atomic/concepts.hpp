@@ -1,0 +1,146 @@
+// Which types can be atomic, and the number each is computed as.
+#pragma once
+
+#include <atomspan/core/floats.hpp>
+
+namespace ATOMSPAN_NAMESPACE {
+
+/// Specialise as true for a type that has no padding although the compiler cannot prove it, which
+/// is any struct with a floating member. Every other rule still applies.
+template <class T>
+inline constexpr bool enable_atomic_value = false;
+
+namespace detail {
+
+/// The format of a floating type. half.hpp adds the 16-bit ones.
+template <class T>
+struct format_of {};
+template <float_format Float>
+struct format_of<Float> {
+  using type = Float;
+};
+
+template <class T>
+using format_t = typename format_of<T>::type;
+
+template <class T>
+concept floating = requires { typename format_t<T>; };
+
+// Vectors and complex numbers are known by their form, so no library's header is needed.
+template <class T>
+concept complex_like = floating<typename T::value_type> &&
+                       (sizeof(T) == 2 * sizeof(typename T::value_type)) && requires(T number) {
+                         number.real();
+                         number.imag();
+                       };
+
+template <class T>
+concept has_xy = floating<decltype(T::x)> && lib::is_same_v<decltype(T::x), decltype(T::y)>;
+
+template <class T>
+concept has_xyzw = has_xy<T> && lib::is_same_v<decltype(T::x), decltype(T::z)> &&
+                   lib::is_same_v<decltype(T::x), decltype(T::w)>;
+
+template <class T>
+concept vector_like = has_xy<T> && (sizeof(T) == (has_xyzw<T> ? 4 : 2) * sizeof(T::x)) &&
+                      (alignof(T) >= sizeof(T) || alignof(T) >= 16) && !complex_like<T>;
+
+template <class T>
+struct pack_of {};
+template <complex_like T>
+struct pack_of<T> {
+  using type = pack<format_t<typename T::value_type>, 2>;
+};
+template <vector_like T>
+struct pack_of<T> {
+  using type = pack<format_t<decltype(T::x)>, (has_xyzw<T> ? 4 : 2)>;
+};
+
+template <class Float, int Lanes>
+struct pack_of<pack<Float, Lanes>> {
+  using type = pack<Float, Lanes>;
+};
+
+template <class T>
+concept packed = requires { typename pack_of<T>::type; };
+
+template <class T>
+concept object_pointer = lib::is_pointer_v<T> && lib::is_object_v<lib::remove_pointer_t<T>>;
+
+/// The first rule that keeps T from being loaded, stored and compared whole.
+enum class broken_rule { none, object, trivial_copy, size, alignment, padding };
+
+template <class T>
+ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
+  if constexpr (!lib::is_object_v<T> || lib::is_array_v<T> || lib::is_volatile_v<T>) {
+    return broken_rule::object;
+  } else {
+    constexpr bool number = integer<T> || floating<T> || packed<T>;
+    if (!number && !lib::is_trivially_copyable_v<T>) return broken_rule::trivial_copy;
+    if (sizeof(T) > 16 || (sizeof(T) & (sizeof(T) - 1)) != 0) return broken_rule::size;
+    if (alignof(T) < sizeof(T)) return broken_rule::alignment;
+    const bool proven = number || lib::has_unique_object_representations_v<T>;
+    return proven || enable_atomic_value<T> ? broken_rule::none : broken_rule::padding;
+  }
+}
+
+template <class T>
+inline constexpr broken_rule broken_rule_of = first_broken_rule<lib::remove_const_t<T>>();
+
+}  // namespace detail
+
+/// Can be loaded, stored, exchanged and compared as a whole.
+template <class T>
+concept atomic_value = (detail::broken_rule_of<T> == detail::broken_rule::none);
+
+template <class T>
+concept atomic_integer = atomic_value<T> && detail::integer<detail::lib::remove_const_t<T>>;
+
+template <class T>
+concept atomic_floating = atomic_value<T> && detail::floating<detail::lib::remove_const_t<T>>;
+
+/// Can be added to, atomically in each component.
+template <class T>
+concept atomic_vector =
+    !detail::lib::is_volatile_v<T> && detail::packed<detail::lib::remove_const_t<T>>;
+
+namespace detail {
+
+/// Naming `checked<T>::ok` gives the one message for an unsupported T.
+template <class T>
+struct checked {
+  static constexpr broken_rule rule = atomic_vector<T> ? broken_rule::none : broken_rule_of<T>;
+  static_assert(rule != broken_rule::object,
+                "atomspan: T must be a single object, not volatile, an array, a reference or a "
+                "function; drop the qualifier, or use atomic_view for an array");
+  static_assert(rule != broken_rule::trivial_copy,
+                "atomspan: T must be trivially copyable; remove its user-written copy operations "
+                "and destructor, or make a pointer or an index to it atomic instead");
+  static_assert(rule != broken_rule::size,
+                "atomspan: the size of T must be 1, 2, 4, 8 or 16 bytes; fill it up with a "
+                "member, or make its members atomic one by one");
+  static_assert(rule != broken_rule::alignment,
+                "atomspan: T must be aligned to its size; declare it with alignas, and fill any "
+                "padding with a member");
+  static_assert(rule != broken_rule::padding,
+                "atomspan: T must have no padding bits; fill the padding with a member, use double "
+                "for long double, or, if a floating member is all that hides the proof, "
+                "specialise atomspan::enable_atomic_value<T> as true");
+  static constexpr bool ok = rule == broken_rule::none;
+};
+
+/// What the back ends see of T: an integer of its size and sign, a float format, or a pack.
+template <class T>
+struct number_of {
+  using type = lib::conditional_t<signed_integer<T>, signed_word_t<T>, word_t<T>>;
+};
+template <floating T>
+struct number_of<T> : format_of<T> {};
+template <packed T>
+struct number_of<T> : pack_of<T> {};
+
+template <class T>
+using number_t = typename number_of<lib::remove_const_t<T>>::type;
+
+}  // namespace detail
+}  // namespace ATOMSPAN_NAMESPACE

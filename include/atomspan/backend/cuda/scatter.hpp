@@ -1,4 +1,0 @@
-// The kernels are the same for both vendors.
-#pragma once
-
-#include <atomspan/detail/scatter/gpu.hpp>

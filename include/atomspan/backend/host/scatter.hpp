@@ -1,2 +1,0 @@
-// A host compiler has only `on_host`.
-#pragma once

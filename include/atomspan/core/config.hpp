@@ -1,0 +1,126 @@
+// The one place that chooses a back end, and the macros that differ between compilers.
+//
+// `detail::target` is what this compiler pass generates code for; `detail::platform` is whose
+// compiler and runtime are in use. They differ in the host pass of a GPU compiler. A layer keeps a
+// back end's part in a folder of that name, reached as ATOMSPAN_TARGET_ARCH(native.hpp).
+// Include the platform's header beside it: hipcc writes its dependency file from the host pass
+// alone. runtime/duties.hpp lists what a back end must supply.
+#pragma once
+
+#include <atomspan/version.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+// Any type that users hold, or that is a base or a template argument of one, is declared in
+// `exposed`, which has no functions. So their own calls cannot find ours by their arguments.
+namespace exposed {}
+using namespace exposed;
+
+namespace host_backend {
+inline constexpr bool is_gpu = false;
+}
+// CUDA's or HIP's: a file has one of them, and what they share is written once.
+namespace gpu_backend {
+inline constexpr bool is_gpu = true;
+}
+
+// clang-format off
+#if defined(__HIP__)
+#define ATOMSPAN_PLATFORM hip
+#elif defined(__CUDACC__)
+#define ATOMSPAN_PLATFORM cuda
+#else
+#define ATOMSPAN_PLATFORM host
+#endif
+
+#if defined(__HIP__) || defined(__CUDACC__)
+namespace platform = gpu_backend;
+#define ATOMSPAN_HAS_GPU 1
+#else
+namespace platform = host_backend;
+#define ATOMSPAN_HAS_GPU 0
+#endif
+
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+namespace target = platform;
+#define ATOMSPAN_TARGET ATOMSPAN_PLATFORM
+#elif defined(ATOMSPAN_HIP_ON_CPU)  // the tests run the AMD back end's logic on host threads
+namespace target = gpu_backend;
+#define ATOMSPAN_TARGET hip
+#else
+namespace target = host_backend;
+#define ATOMSPAN_TARGET host
+#endif
+
+#define ATOMSPAN_TARGET_CORE(file) <atomspan/core/ATOMSPAN_TARGET/file>
+#define ATOMSPAN_TARGET_ARCH(file) <atomspan/arch/ATOMSPAN_TARGET/file>
+#define ATOMSPAN_PLATFORM_CORE(file) <atomspan/core/ATOMSPAN_PLATFORM/file>
+#define ATOMSPAN_PLATFORM_ARCH(file) <atomspan/arch/ATOMSPAN_PLATFORM/file>
+#define ATOMSPAN_PLATFORM_RUNTIME(file) <atomspan/runtime/ATOMSPAN_PLATFORM/file>
+#define ATOMSPAN_PLATFORM_INTEROP(file) <atomspan/interop/ATOMSPAN_PLATFORM/file>
+// clang-format on
+}  // namespace ATOMSPAN_NAMESPACE::detail
+
+// NVRTC and hipRTC compile device code alone, with no standard library.
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define ATOMSPAN_HAS_HOST 0
+#else
+#define ATOMSPAN_HAS_HOST 1
+#endif
+
+// Inlining is forced on a GPU: orders and address spaces must fold to leave one instruction.
+#if defined(__HIP__)
+#define ATOMSPAN_HOST_DEVICE __attribute__((host, device))
+#define ATOMSPAN_FUNCTION __attribute__((host, device, always_inline)) inline
+#define ATOMSPAN_DEVICE __attribute__((device, always_inline)) inline
+#elif defined(__CUDACC__)
+#define ATOMSPAN_HOST_DEVICE __host__ __device__
+#define ATOMSPAN_FUNCTION __host__ __device__ __forceinline__
+#define ATOMSPAN_DEVICE __device__ __forceinline__
+#else
+#define ATOMSPAN_HOST_DEVICE
+#define ATOMSPAN_FUNCTION inline
+#define ATOMSPAN_DEVICE inline
+#endif
+
+// A tag object that device code may bind a reference to.
+#if defined(__CUDA_ARCH__)
+#define ATOMSPAN_CONSTANT [[maybe_unused]] __device__ constexpr
+#else
+#define ATOMSPAN_CONSTANT inline constexpr
+#endif
+
+// Precedes a template that calls a function of the user's, which may exist on one side only.
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#define ATOMSPAN_CALLS_USER_CODE _Pragma("nv_exec_check_disable")
+#else
+#define ATOMSPAN_CALLS_USER_CODE
+#endif
+
+// A loop over a small array, which would leave the registers if it were indexed at run time.
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+#define ATOMSPAN_UNROLL _Pragma("unroll")
+#else
+#define ATOMSPAN_UNROLL
+#endif
+
+// Hides an integer's origin from the optimiser. nvcc's makes no assumption that would need it.
+#if defined(__HIP_DEVICE_COMPILE__)
+#define ATOMSPAN_HIDE(bits) asm("" : "+v"(bits))
+#elif defined(__CUDA_ARCH__)
+#define ATOMSPAN_HIDE(bits)
+#else
+#define ATOMSPAN_HIDE(bits) asm("" : "+r"(bits))
+#endif
+
+// Before clang 22, a deduction guide without this is of no use in a HIP kernel.
+#if defined(__HIP__) && __clang_major__ < 22
+#define ATOMSPAN_GUIDE ATOMSPAN_HOST_DEVICE
+#else
+#define ATOMSPAN_GUIDE
+#endif
+
+#if defined(__CUDACC_RTC__)
+#define ATOMSPAN_MEMCPY memcpy
+#else
+#define ATOMSPAN_MEMCPY __builtin_memcpy
+#endif

@@ -1,0 +1,33 @@
+// Floating arithmetic that --use_fast_math neither flushes nor fuses: it leaves inline PTX alone.
+#pragma once
+
+#include <atomspan/core/floats.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
+
+ATOMSPAN_DEVICE float exact_sum(float a, float b) {
+  asm("add.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+
+ATOMSPAN_DEVICE float exact_product(float a, float b) {
+  asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+
+ATOMSPAN_DEVICE double exact_sum(double a, double b) { return __dadd_rn(a, b); }
+ATOMSPAN_DEVICE double exact_product(double a, double b) { return __dmul_rn(a, b); }
+
+ATOMSPAN_DEVICE float to_float(binary16 value) {
+  float wide = 0;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));
+  return wide;
+}
+
+ATOMSPAN_DEVICE binary16 to_binary16(float value) {
+  binary16 rounded{};
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(rounded.bits) : "f"(value));
+  return rounded;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

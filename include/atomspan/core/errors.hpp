@@ -1,0 +1,53 @@
+// The errors that the host throws.
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+
+#include <atomspan/core/fault.hpp>
+
+namespace ATOMSPAN_NAMESPACE {
+
+/// An index or an axis out of bounds.
+class index_error : public std::out_of_range {
+ public:
+  using std::out_of_range::out_of_range;
+};
+
+/// A shape that cannot be, or a zero step.
+class shape_error : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+namespace detail {
+
+template <class Error>
+[[noreturn]] void raise(const char* message) {
+#if defined(__cpp_exceptions)
+  throw Error(message);
+#else
+  std::fprintf(stderr, "%s\n", message);
+  std::abort();
+#endif
+}
+
+struct fault_text {
+  explicit fault_text(const fault& what) {
+    std::snprintf(text, sizeof text, fault_format(what.kind), what.value, what.axis, what.size);
+  }
+  char text[160];
+};
+
+[[noreturn]] inline void raise(fault_kind kind, const char* message) {
+  if (kind <= fault_kind::axis) raise<index_error>(message);
+  raise<shape_error>(message);
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void raise(fault what) {
+  raise(what.kind, fault_text(what).text);
+}
+
+}  // namespace detail
+}  // namespace ATOMSPAN_NAMESPACE

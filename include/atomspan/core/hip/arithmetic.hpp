@@ -1,0 +1,63 @@
+// Floating arithmetic on AMD that no flag fuses or flushes.
+#pragma once
+
+#include <atomspan/core/narrow_floats.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
+
+#if defined(__AMDGCN__)
+/// True under -fgpu-flush-denormals-to-zero, which no macro reveals. It folds to a constant.
+ATOMSPAN_DEVICE bool flushes_floats() { return to_word(__builtin_canonicalizef(0x1p-149F)) == 0; }
+#else
+ATOMSPAN_DEVICE bool flushes_floats() { return true; }  // so that the harder path is the one run
+#endif
+
+// Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
+// would flush too, so subnormals cross by their bits.
+
+ATOMSPAN_DEVICE double unflushed_double(float value) {
+  const unsigned magnitude = magnitude_bits(value);
+  if (magnitude >> 23 != 0) return opaque(static_cast<double>(value));
+  const double small = opaque(static_cast<double>(magnitude) * 0x1p-149);
+  return detail::bit_cast<double>(to_word(small) | (is_negative(value) ? sign_bit<double> : 0));
+}
+
+ATOMSPAN_DEVICE float unflushed_float(double value) {
+  if (magnitude_bits(value) >= to_word(0x1p-126)) return opaque(static_cast<float>(value));
+  // Doubles next to 2^-97 lie 2^-149 apart, so this sum rounds to a float's last place.
+  const double aligned = opaque(detail::bit_cast<double>(magnitude_bits(value)) + 0x1p-97);
+  const auto magnitude = static_cast<unsigned>(to_word(aligned));
+  return detail::bit_cast<float>(magnitude | (is_negative(value) ? sign_bit<float> : 0));
+}
+
+template <class Float>
+ATOMSPAN_DEVICE Float exact_sum(Float a, Float b) {
+  if constexpr (lib::is_same_v<Float, float>) {
+    if (flushes_floats())
+      return unflushed_float(exact_sum(unflushed_double(a), unflushed_double(b)));
+  }
+  return opaque(opaque(a) + opaque(b));
+}
+
+template <class Float>
+ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
+  if constexpr (lib::is_same_v<Float, float>) {
+    if (flushes_floats())
+      return unflushed_float(exact_product(unflushed_double(a), unflushed_double(b)));
+  }
+  return opaque(opaque(a) * opaque(b));
+}
+
+#if defined(__AMDGCN__)
+ATOMSPAN_DEVICE float to_float(binary16 value) {
+  return static_cast<float>(detail::bit_cast<_Float16>(value));
+}
+ATOMSPAN_DEVICE binary16 to_binary16(float value) {
+  return detail::bit_cast<binary16>(static_cast<_Float16>(value));
+}
+#else
+ATOMSPAN_DEVICE float to_float(binary16 value) { return float_from_bits(value); }
+ATOMSPAN_DEVICE binary16 to_binary16(float value) { return binary16_from_bits(value); }
+#endif
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

@@ -1,0 +1,61 @@
+// Combines neighbouring updates of one bin in registers, which is most of the work on sorted keys.
+#pragma once
+
+#include <atomspan/core/bits.hpp>
+#include ATOMSPAN_PLATFORM_ARCH(block.hpp)
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// The key of an update that has been dropped or passed on.
+template <class Key>
+inline constexpr Key no_bin = static_cast<Key>(-1);
+
+template <class T>
+ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
+  struct words {
+    unsigned word[sizeof(T) / 4];
+  };
+  auto parts = detail::bit_cast<words>(value);
+  for (unsigned& word : parts.word) word = platform::from_lane_below(word, distance);
+  return detail::bit_cast<T>(parts);
+}
+
+// Every lane of the warp must call these.
+
+/// The lanes whose key is the same as that of the lane below.
+template <class Key>
+ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
+  return platform::lanes_where(value_from_below(key, 1) == key &&
+                               threadIdx.x % platform::warp_lanes() != 0);
+}
+
+/// A few chance repeats do not pay for the work.
+ATOMSPAN_DEVICE bool has_runs(platform::lane_mask repeating) { return __popcll(repeating) >= 12; }
+
+/// Moves each run's total to its last update, and marks the others `no_bin`. `joined` is the
+/// `repeating_lanes` of the last keys.
+template <class Reducer, class Key, class State, int Count>
+ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], State (&states)[Count],
+                                  platform::lane_mask joined) {
+  Key& bin = bins[Count - 1];
+  State& state = states[Count - 1];
+  const unsigned lane = threadIdx.x % platform::warp_lanes();
+  ATOMSPAN_UNROLL
+  for (int i = 1; i < Count; ++i) {
+    if (bins[i] == bins[i - 1]) {
+      states[i] = Reducer::combine(states[i - 1], states[i]);
+      bins[i - 1] = no_bin<Key>;
+    }
+  }
+
+  // How many lanes directly below end in the same bin.
+  const auto starts = static_cast<unsigned long long>(~joined) << (63 - lane);
+  const auto run = static_cast<unsigned>(__clzll(static_cast<long long>(starts)));
+  for (unsigned distance = 1; distance < platform::warp_lanes(); distance *= 2) {
+    const State below = value_from_below(state, distance);
+    if (distance <= run) state = Reducer::combine(below, state);
+  }
+  if ((joined >> lane & 2U) != 0) bin = no_bin<Key>;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,94 @@
+// What the CUDA runtime says about memory and the device.
+#pragma once
+
+#include <cuda.h>
+
+#include <atomspan/runtime/gpu/calls.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+inline constexpr bool reset_destroys_pools = false;
+
+static inline bool has_memory_pools() {
+  return device_attribute(cudaDevAttrMemoryPoolsSupported) != 0;
+}
+
+/// Never the same for two allocations of a process; empty if nothing is allocated there. Only the
+/// driver knows it, and programs need not link to the driver.
+static inline std::optional<unsigned long long> allocation_id(const void* pointer) {
+  static const auto get_attribute = [] {
+    void* entry = nullptr;
+#if CUDART_VERSION >= 12050
+    ATOMSPAN_GPU_CALL(GetDriverEntryPointByVersion, "cuPointerGetAttribute", &entry, 12000,
+                      cudaEnableDefault);
+#else
+    ATOMSPAN_GPU_CALL(GetDriverEntryPoint, "cuPointerGetAttribute", &entry, cudaEnableDefault);
+#endif
+    return reinterpret_cast<decltype(&cuPointerGetAttribute)>(entry);
+  }();
+  unsigned long long id = 0;
+  const auto address = reinterpret_cast<CUdeviceptr>(pointer);
+  if (get_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) != CUDA_SUCCESS)
+    return std::nullopt;
+  return id;
+}
+
+/// The common case, which costs one call to recognise.
+static inline bool is_ordinary_device_memory(const void* pointer) {
+  cudaPointerAttributes found{};
+  ATOMSPAN_GPU_CALL(PointerGetAttributes, &found, pointer);
+  return found.type == cudaMemoryTypeDevice && found.device == current_device();
+}
+
+static inline int multiprocessor_count() {
+  return device_attribute(cudaDevAttrMultiProcessorCount);
+}
+static inline int most_shared_bytes() {
+  return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+}
+
+static inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
+  if (bytes <= 48 * 1024) return;
+  // Always the most, so that two host threads cannot lower it for each other.
+  ATOMSPAN_GPU_CALL(FuncSetAttribute, kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                    most_shared_bytes());
+}
+
+static inline bool all_peers_have_atomics(int device) {
+  int count = 0;
+  ATOMSPAN_GPU_CALL(GetDeviceCount, &count);
+  for (int peer = 0; peer < count; ++peer) {
+    int reaches = 0;
+    if (peer != device) ATOMSPAN_GPU_CALL(DeviceCanAccessPeer, &reaches, peer, device);
+    if (reaches != 0 && !peer_has_atomics(peer, device)) return false;
+  }
+  return true;
+}
+
+static inline memory_facts describe_memory(const void* pointer) {
+  const int device = current_device();
+  cudaPointerAttributes found{};
+  ATOMSPAN_GPU_CALL(PointerGetAttributes, &found, pointer);
+  memory_facts facts;
+  facts.reachable = found.devicePointer != nullptr;
+  if (found.type == cudaMemoryTypeUnregistered) {
+    facts.reachable = device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
+    facts.link_has_atomics = true;
+  } else if (found.type == cudaMemoryTypeHost) {
+    facts.kind = memory_kind::pinned;
+    facts.link_has_atomics = device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0;
+  } else if (found.type == cudaMemoryTypeManaged) {
+    facts.kind = memory_kind::managed;
+    facts.coherent = device_attribute(cudaDevAttrConcurrentManagedAccess) != 0;
+    facts.link_has_atomics = true;  // the page moves to whoever updates it
+  } else if (found.device == device) {
+    facts.kind = memory_kind::device;
+    facts.link_has_atomics = all_peers_have_atomics(device);
+  } else {
+    facts.kind = memory_kind::peer;
+    facts.link_has_atomics = peer_has_atomics(device, found.device);
+  }
+  return facts;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

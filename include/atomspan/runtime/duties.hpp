@@ -1,0 +1,118 @@
+// Everything that a back end supplies. Including this checks it, for the pass being compiled.
+#pragma once
+
+#include <atomspan/core/fault.hpp>
+#include <atomspan/core/memory_model.hpp>
+#include <atomspan/core/operations.hpp>
+#include ATOMSPAN_PLATFORM_ARCH(block.hpp)
+#include ATOMSPAN_PLATFORM_ARCH(fault.hpp)
+#include ATOMSPAN_PLATFORM_ARCH(native.hpp)
+#include ATOMSPAN_TARGET_ARCH(block.hpp)
+#include ATOMSPAN_TARGET_ARCH(fault.hpp)
+#include ATOMSPAN_TARGET_ARCH(native.hpp)
+#if ATOMSPAN_HAS_GPU
+#include ATOMSPAN_PLATFORM_RUNTIME(queries.hpp)
+#endif
+
+namespace ATOMSPAN_NAMESPACE::detail::duties {
+
+template <class Given, class Wanted>
+concept is = lib::is_same_v<lib::remove_cvref_t<Given>, Wanted>;
+
+inline constexpr thread_scope scope = thread_scope::device;
+
+/// core/*/arithmetic.hpp: each rounds once, to nearest even, whatever the compiler's flags.
+template <class Float>
+concept arithmetic = requires(Float a, float wide, binary16 narrow) {
+  { target::exact_sum(a, a) } -> is<Float>;
+  { target::exact_product(a, a) } -> is<Float>;
+  { target::to_float(narrow) } -> is<float>;
+  { target::to_binary16(wide) } -> is<binary16>;
+};
+
+/// Reached through arch/*/native.hpp. With these alone, every atomic operation works.
+template <class Word>
+concept accesses = requires(Word* word, Word value, memory_order order, Word (&change)(Word)) {
+  // The sizes in bytes that compare_exchange takes. Loads and stores take smaller ones too.
+  { target::narrowest_update } -> is<lib::size_t>;
+  { target::widest_update } -> is<lib::size_t>;
+  { target::load<scope>(word, order) } -> is<Word>;
+  target::store<scope>(word, value, order);
+  { target::compare_exchange<scope>(word, value, value, order) } -> is<Word>;  // what it found
+  target::fence<scope>(order);
+  // Around an update of several steps. The first gives the order of each step.
+  { target::begin_steps<scope>(order) } -> is<memory_order>;
+  target::end_steps<scope>(order);
+  // A thread's own memory, where atomic instructions may not reach.
+  { target::is_private(word) } -> is<bool>;
+  { target::read_own(word) } -> is<Word>;
+  target::write_own(word, value);
+  // After a lost swap, true if it has made the update itself; and between the polls of a wait.
+  { target::ease_contention<scope>(word, value, 1U, change) } -> is<bool>;
+  target::pause(1U);
+};
+
+/// arch/*/native.hpp. All three may say no.
+template <class Op, class Number>
+concept instructions = requires(Op op, Number* cell, Number value, memory_order order) {
+  { target::has_instruction<scope, assume::nothing, Op, Number> } -> is<bool>;
+  { target::has_integer_extremum } -> is<bool>;
+  {
+    target::try_instruction<scope, assume::nothing, result::wanted>(op, cell, value, order, value)
+  } -> is<bool>;
+};
+
+/// arch/*/fault.hpp
+template <class Fault>
+concept faults = requires(Fault what) {
+  target::fail(what);  // never returns
+  target::pretend_to_use(1U);
+  { target::position() } -> is<grid_position>;
+};
+
+/// arch/*/block.hpp. On the host, a block is one thread.
+template <class Lanes>
+concept blocks = requires(const Lanes lanes) {
+  { target::block_thread() } -> is<unsigned>;
+  { target::block_threads() } -> is<unsigned>;
+  { target::block_number() } -> is<unsigned>;
+  target::block_barrier();
+  { target::meet_remaining() } -> is<bool>;
+  { lanes.rank() } -> is<unsigned>;
+  { lanes.size() } -> is<unsigned>;
+  { lanes.any(true) } -> is<bool>;
+  { target::device_memory_is_faster } -> is<bool>;  // whether that assumption changes any code
+};
+
+static_assert(arithmetic<float> && arithmetic<double>);
+static_assert(accesses<unsigned> && accesses<unsigned long long>);
+static_assert(instructions<add_op, float> && instructions<exchange_op, unsigned>);
+static_assert(faults<fault> && blocks<target::converged_lanes>);
+
+#if ATOMSPAN_HAS_GPU
+/// arch/*/block.hpp, for scatter's kernels. Every lane of the warp makes these calls.
+template <class Mask>
+concept warps = requires {
+  { platform::warp_lanes() } -> is<unsigned>;
+  { platform::lanes_where(true) } -> is<Mask>;
+  { platform::from_lane(1U, 1) } -> is<unsigned>;
+  { platform::from_lane_below(1U, 1U) } -> is<unsigned>;
+};
+
+/// runtime/*/queries.hpp, of the current device. Its api.hpp spells the calls that vendors share.
+template <class Pointer>
+concept queries = requires(Pointer pointer) {
+  { describe_memory(pointer) } -> is<memory_facts>;
+  { is_ordinary_device_memory(pointer) } -> is<bool>;
+  { allocation_id(pointer) } -> is<std::optional<unsigned long long>>;
+  { has_memory_pools() } -> is<bool>;
+  { reset_destroys_pools } -> is<bool>;
+  { multiprocessor_count() } -> is<int>;
+  { most_shared_bytes() } -> is<int>;
+  allow_shared_bytes(pointer, 1U);
+};
+
+static_assert(warps<platform::lane_mask> && queries<const void*>);
+#endif
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::duties

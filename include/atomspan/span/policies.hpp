@@ -1,0 +1,42 @@
+// The default policies of a view: what indexing gives, and what a fault does.
+#pragma once
+
+#include <atomspan/span/droppable_reference.hpp>
+#include <atomspan/span/layout.hpp>
+#include ATOMSPAN_PLATFORM_ARCH(fault.hpp)
+#include ATOMSPAN_TARGET_ARCH(fault.hpp)
+
+namespace ATOMSPAN_NAMESPACE::detail::exposed {
+
+/// An `Elements` policy says what indexing gives. This one gives a plain reference.
+struct plain_elements {
+  /// Whether, on a GPU, `make` takes over the duty to report `culprit()` if the index is not valid.
+  static constexpr bool checks_late = false;
+
+  template <class T, class Layout, class Culprit>
+  ATOMSPAN_FUNCTION static constexpr T& make(T* address, const Layout& /*layout*/,
+                                             const per_axis<Layout::rank>& /*at*/, bool /*valid*/,
+                                             const Culprit& /*culprit*/) {
+    return *address;
+  }
+
+  /// The element where a bad index is survived. Its address is then null.
+  template <class T, class Layout>
+  ATOMSPAN_FUNCTION static auto make_droppable(T* address, const Layout& /*layout*/,
+                                               const per_axis<Layout::rank>& /*at*/) {
+    if constexpr (lib::is_const_v<T>) {
+      return address != nullptr ? *address : lib::remove_cv_t<T>{};
+    } else {
+      return droppable_reference<T>(address);
+    }
+  }
+};
+
+/// A `Faults` policy says what a fault does. One that survives returns false from `report`.
+struct fatal_faults {
+  static constexpr bool survivable = false;
+
+  [[noreturn]] ATOMSPAN_FUNCTION bool report(fault what) const { target::fail(what); }
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::exposed

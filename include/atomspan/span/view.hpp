@@ -1,0 +1,247 @@
+// What all spans and views share: a pointer, a layout, and NumPy's ways of indexing them.
+#pragma once
+
+#include <atomspan/span/index_array.hpp>
+#include <atomspan/span/reshape.hpp>
+#include <atomspan/span/slicing.hpp>
+#include <atomspan/span/view_access.hpp>
+#include <atomspan/span/view_iterator.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// T or const T, but no base class: its elements would lie at the wrong distances.
+template <class From, class To>
+concept same_elements = lib::is_convertible_v<From (*)[], To (*)[]>;
+
+template <class Pointer, class T>
+concept points_to =
+    lib::is_same_v<Pointer, decltype(nullptr)> ||
+    (lib::is_pointer_v<Pointer> && same_elements<lib::remove_pointer_t<Pointer>, T>);
+
+namespace exposed {
+template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+class view : private Faults {
+  template <class, class, bounds, class, class>
+  friend class view;
+  friend class view_iterator<view>;
+  friend view_access;
+
+  static constexpr bool dense = lib::is_same_v<Layout, row_major<Layout::rank>>;
+  static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
+
+  template <class Culprit>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at,
+                                                     index_t offset, bool valid,
+                                                     const Culprit& culprit) const {
+    if constexpr (Faults::survivable) {
+      T* const address = valid ? data_ + offset : nullptr;
+      return Elements::make_droppable(address, layout_, at);
+    } else {
+      return Elements::make(data_ + offset, layout_, at, valid, culprit);
+    }
+  }
+
+ public:
+  using element_type = T;
+  using value_type = lib::remove_cv_t<T>;
+  static constexpr int rank = Layout::rank;
+
+  constexpr view() = default;
+
+  template <points_to<T> Pointer, index_like... Extents>
+    requires(dense && sizeof...(Extents) == rank)
+  ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
+      : data_(data), layout_{per_axis<rank>{extents...}} {
+    check();
+  }
+
+  template <points_to<T> Pointer>
+    requires(!dense)
+  ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
+      : data_(data), layout_(extents, strides) {
+    check();
+  }
+
+  template <class Array>
+    requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
+  ATOMSPAN_FUNCTION constexpr view(Array& array)
+      : data_(c_array<Array>::first(array)), layout_(row_major<rank>{c_array<Array>::extents()}) {}
+
+  template <same_elements<T> U, class OtherLayout>
+    requires lib::is_convertible_v<OtherLayout, Layout>
+  ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, Bounds, Elements, Faults>& other)
+      : view(trusted{}, other.data_, other.layout_, other.faults()) {}
+
+  ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, T* data, Layout layout, Faults faults)
+      : Faults(faults), data_(data), layout_(layout) {}
+
+  ATOMSPAN_FUNCTION constexpr T* data() const { return data_; }
+  ATOMSPAN_FUNCTION constexpr index_t size() const { return layout_.extents.product(); }
+  ATOMSPAN_FUNCTION constexpr bool empty() const { return size() == 0; }
+
+  template <integer Index>
+  ATOMSPAN_FUNCTION constexpr index_t extent(Index axis) const {
+    return layout_.extents.pick(resolve_axis<rank>(axis, faults()).at);
+  }
+  template <integer Index>
+  ATOMSPAN_FUNCTION constexpr index_t stride(Index axis) const {
+    return layout_.strides().pick(resolve_axis<rank>(axis, faults()).at);
+  }
+
+  template <index_like... Index>
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(Index... indices) const {
+    return lookup<Bounds>(indices...);
+  }
+  template <index_array<rank> Array>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator()(const Array& indices) const {
+    return detail::spread<rank>(indices, *this);
+  }
+  template <index_like Index>
+    requires(rank == 1)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](Index index) const {
+    return lookup<Bounds>(index);
+  }
+  template <index_array<rank> Array>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](const Array& indices) const {
+    return detail::spread<rank>(indices, *this);
+  }
+
+  /// 0 <= i < n on every axis, under every policy.
+  template <index_like... Index>
+    requires(sizeof...(Index) == rank)
+  ATOMSPAN_FUNCTION constexpr bool contains(Index... indices) const {
+    int axis = 0;
+    return (within(detail::value_of(indices), layout_.extents[axis++]) && ...);
+  }
+  template <index_array<rank> Array>
+  ATOMSPAN_FUNCTION constexpr bool contains(const Array& indices) const {
+    return detail::spread<rank>(indices, [this](auto... each) { return this->contains(each...); });
+  }
+
+  ATOMSPAN_FUNCTION constexpr auto begin() const { return iterator_at(0); }
+  ATOMSPAN_FUNCTION constexpr auto end() const { return iterator_at(size()); }
+
+  /// A range keeps its axis and an integer drops it; dropping them all gives the element.
+  template <slice_part... Parts>
+    requires(sizeof...(Parts) <= rank)
+  ATOMSPAN_FUNCTION constexpr decltype(auto) slice(Parts... parts) const {
+    constexpr int kept = (rank - ... - int{index_like<Parts>});
+    if constexpr (kept == 0) {
+      return lookup<bounds::wraparound>(parts...);
+    } else {
+      slicer<kept, rank, Faults> cut(layout_, faults());
+      const bool valid = cut.take_all(parts...);
+      return derived(valid, cut.offset, cut.layout);
+    }
+  }
+
+  /// The same elements in row-major order, in a new shape. One extent may be -1.
+  template <index_like... Extents>
+    requires(sizeof...(Extents) >= 1)
+  ATOMSPAN_FUNCTION constexpr auto reshape(Extents... extents) const {
+    constexpr int made = sizeof...(Extents);
+    row_major<made> shape{per_axis<made>{extents...}};
+    lib::conditional_t<dense, row_major<made>, strided<made>> layout;
+    const bool valid = infer_extent(shape.extents, size(), most_elements<T>, faults()) &&
+                       lay_out(layout_, shape, layout, faults());
+    return derived(valid, 0, layout);
+  }
+
+  ATOMSPAN_FUNCTION constexpr auto ravel() const { return reshape(-1); }
+
+  /// The axes in the given order, or else reversed.
+  template <integer... Axes>
+    requires(sizeof...(Axes) == 0 || sizeof...(Axes) == rank)
+  ATOMSPAN_FUNCTION constexpr auto transpose(Axes... axes) const {
+    per_axis<rank> from{axes...};
+    if constexpr (sizeof...(Axes) == 0) {
+      for (int axis = 0; axis < rank; ++axis) from[axis] = rank - 1 - axis;
+    }
+    strided<rank> layout;
+    const bool valid = permute<rank>(layout_, from, layout, faults());
+    return derived(valid, 0, layout);
+  }
+
+  /// The plain span under an atomic view.
+  ATOMSPAN_FUNCTION constexpr auto span() const
+    requires(!plain)
+  {
+    return view_access::rebind<Bounds, plain_elements>(*this);
+  }
+
+ private:
+  ATOMSPAN_FUNCTION constexpr const Faults& faults() const { return *this; }
+
+  ATOMSPAN_FUNCTION constexpr void check() const {
+    check_extents(layout_.extents, most_elements<T>, faults());
+    if constexpr (!dense) check_reach(layout_, most_elements<T>, faults());
+    if (data_ == nullptr && !empty()) this->report({fault_kind::null_data, 0, size()});
+  }
+
+  template <bounds Policy, class... Index>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(Index... indices) const {
+    const auto culprit = [&] {
+      fault first{};
+      int each = 0;
+      static_cast<void>((is_at_fault<Policy>(indices, each++, first) || ...));
+      return first;
+    };
+    per_axis<rank> at;
+    index_t offset = 0;
+    bool valid = true;
+    // Most indices need no mapping, and then neighbouring accesses can share their arithmetic.
+    bool inside = Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
+    int axis = 0;
+    ((inside &= within(detail::value_of(indices), layout_.extents[axis++])), ...);
+    if (inside) [[likely]] {
+      at = {static_cast<index_t>(detail::value_of(indices))...};
+      offset = layout_.offset(at);
+    } else {
+      axis = 0;
+      ((valid &= place<Policy>(indices, axis++, at)), ...);
+      // One branch for all axes: every further one keeps a kernel from overlapping its loads.
+      constexpr bool late = Elements::checks_late && target::is_gpu && !Faults::survivable;
+      if (!late && !valid) [[unlikely]] {
+        this->report(culprit());
+        at = {};
+      }
+      offset = layout_.offset(at);
+    }
+    return element(at, offset, valid, culprit);
+  }
+
+  template <bounds Policy, class Index>
+  ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
+    const axis_position position = detail::resolve<Policy>(index, layout_.extents[axis]);
+    at[axis] = position.at;
+    return position.valid;
+  }
+
+  template <bounds Policy, class Index>
+  ATOMSPAN_FUNCTION constexpr bool is_at_fault(Index index, int axis, fault& what) const {
+    what = detail::index_fault(index, axis, layout_.extents[axis]);
+    return !detail::resolve<Policy>(index, layout_.extents[axis]).valid;
+  }
+
+  /// After a survivable fault the view is empty, so every use of it is dropped too.
+  template <class NewLayout>
+  ATOMSPAN_FUNCTION constexpr auto derived(bool valid, index_t offset, NewLayout layout) const {
+    using made = view_t<T, NewLayout, Bounds, Elements, Faults>;
+    return made(trusted{}, valid ? data_ + offset : data_, valid ? layout : NewLayout{}, faults());
+  }
+
+  ATOMSPAN_FUNCTION constexpr auto iterator_at(index_t count) const {
+    if constexpr (dense && plain) {
+      return data_ + count;
+    } else {
+      return view_iterator<view>(*this, count);
+    }
+  }
+
+  T* data_ = nullptr;
+  Layout layout_;
+};
+}  // namespace exposed
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

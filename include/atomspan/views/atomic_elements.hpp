@@ -1,0 +1,53 @@
+// The policy that gives a view atomic elements.
+#pragma once
+
+#include <atomspan/atomic/reference.hpp>
+#include <atomspan/span/layout.hpp>
+#include <atomspan/views/checked_cell.hpp>
+#include <atomspan/views/droppable_cell.hpp>
+#include <atomspan/views/paired_cell.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail::exposed {
+
+/// What indexing an atomic view gives: the members of `Reference`, to which it converts.
+template <class Cell, memory_order Order, class Reference>
+struct view_element : atomic_interface<checked_cell<Cell>, Order> {
+  using atomic_interface<checked_cell<Cell>, Order>::atomic_interface;
+  using atomic_interface<checked_cell<Cell>, Order>::operator=;
+
+  ATOMSPAN_FUNCTION operator Reference() const { return Reference(*this->address()); }
+};
+
+template <thread_scope Scope, memory_order Order, assume Assume>
+struct atomic_elements {
+  static constexpr bool checks_late = true;
+
+  template <class T, class Layout>
+  ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
+                                          const per_axis<Layout::rank>& at) {
+    if constexpr (pairs_up<T>) {
+      const int side = detail::misalignment(address, 4) == 0 ? 1 : -1;
+      return paired_cell<T, Scope, Assume>{{address}, layout.holds_neighbour(at, side)};
+    } else {
+      return cell<T, Scope, Assume>{address};
+    }
+  }
+
+  template <class T, class Layout, class Culprit>
+  ATOMSPAN_FUNCTION static auto make(T* address, const Layout& layout,
+                                     const per_axis<Layout::rank>& at, bool valid,
+                                     const Culprit& culprit) {
+    using Cell = decltype(make_cell(address, layout, at));
+    return view_element<Cell, Order, device_atomic_ref<T, Scope, Order, Assume>>(
+        of_cell{}, make_cell(address, layout, at), valid, culprit());
+  }
+
+  template <class T, class Layout>
+  ATOMSPAN_FUNCTION static auto make_droppable(T* address, const Layout& layout,
+                                               const per_axis<Layout::rank>& at) {
+    using Cell = decltype(make_cell(address, layout, at));
+    return atomic_interface<droppable_cell<Cell>, Order>(of_cell{}, make_cell(address, layout, at));
+  }
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::exposed
