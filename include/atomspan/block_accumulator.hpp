@@ -1,6 +1,9 @@
 // Scatter's handling of contention, inside a kernel of your own. scatter.hpp includes it.
 #pragma once
 
+#include <atomspan/core/language.hpp>
+#if ATOMSPAN_HAS_CXX20
+
 #include <atomspan/atomic_span.hpp>
 #include <atomspan/reduce/accumulator_element.hpp>
 #include <atomspan/reduce/block_table.hpp>
@@ -118,3 +121,5 @@ class block_accumulator {
 };
 
 }  // namespace ATOMSPAN_NAMESPACE
+
+#endif

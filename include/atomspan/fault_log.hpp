@@ -1,6 +1,9 @@
 // Index faults that a program survives.
 #pragma once
 
+#include <atomspan/core/language.hpp>
+#if ATOMSPAN_HAS_CXX20
+
 #include <cstdint>
 #include <memory>
 
@@ -12,6 +15,10 @@
 #endif
 
 namespace ATOMSPAN_NAMESPACE {
+
+/// The type of `log.watch(span)`.
+template <span_like Span>
+using watched_span = typename detail::watched_of<Span>::type;
 
 /// Collects the faults of the views it watches, in kernels and on the host.
 ///
@@ -53,3 +60,5 @@ class fault_log {
 };
 
 }  // namespace ATOMSPAN_NAMESPACE
+
+#endif

@@ -1,6 +1,9 @@
 // Spans of the standard library, libcu++ and Thrust.
 #pragma once
 
+#include <atomspan/core/language.hpp>
+#if ATOMSPAN_HAS_CXX20
+
 #include <atomic>
 #include <span>
 
@@ -49,3 +52,5 @@ constexpr std::span<T> to_std_span(device_span<T, Rank, Bounds> span) {
 }
 
 }  // namespace ATOMSPAN_NAMESPACE
+
+#endif

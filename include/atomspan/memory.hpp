@@ -1,6 +1,9 @@
 // Asks what atomics can do in a piece of memory on this machine. Host side.
 #pragma once
 
+#include <atomspan/core/language.hpp>
+#if ATOMSPAN_HAS_CXX20
+
 #include <atomspan/runtime/interface.hpp>
 #if ATOMSPAN_HAS_GPU
 #include <atomspan/runtime/gpu/vendor_runtime.hpp>
@@ -12,3 +15,5 @@ namespace ATOMSPAN_NAMESPACE {
 memory_report inspect_memory(const void* pointer);
 
 }  // namespace ATOMSPAN_NAMESPACE
+
+#endif

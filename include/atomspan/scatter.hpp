@@ -1,6 +1,9 @@
 // Bulk updates, as NumPy's ufunc.at: out[indices[k]] op= values[k]. docs/scatter.md has the rules.
 #pragma once
 
+#include <atomspan/core/language.hpp>
+#if ATOMSPAN_HAS_CXX20
+
 #include <atomspan/block_accumulator.hpp>
 #include <atomspan/runtime/duties.hpp>
 #include <atomspan/scatter/host.hpp>
@@ -47,10 +50,20 @@ static void run_scatter(const on_gpu& where, const Job& job) {
   if (where.log != nullptr) faults = view_access::faults(where.log->watch(job.indices)).on_gpu;
   detail::scatter_on_gpu(job, where.stream, faults);
 }
+
+template <class Where>
+concept scatter_place = one_of<Where, on_host_t, on_gpu>;
+#else
+template <class Where>
+concept scatter_place = one_of<Where, on_host_t>;
 #endif
 
-template <class Values>
-concept any_view = requires(Values values) { view_access::faults(values); };
+template <class T, class Layout, bounds Bounds>
+void as_plain_span(const view<T, Layout, Bounds>&);
+
+/// Neither atomic nor watched: scatter makes its own updates, and takes its log from `on_gpu`.
+template <class Span>
+concept plain_span = requires(const Span& span) { detail::as_plain_span(span); };
 
 template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
           bounds IndexBounds>
@@ -73,7 +86,8 @@ auto job_without_values(const view<T, Layout, Bounds>& out,
 
 /// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
 /// span of the same type and rank with a row for each index.
-template <class Where, class Out, class Indices, detail::any_view Values, class Op>
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
+          detail::plain_span Values, detail::operation Op>
 static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
                            const Values& values, Op /*op*/) {
   static_assert(
@@ -87,7 +101,8 @@ static void scatter_reduce(const Where& where, const Out& out, const Indices& in
 }
 
 /// One value for every update.
-template <class Where, class Out, class Indices, class Op>
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
+          detail::operation Op>
 static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
                            detail::operand_t<typename Out::value_type> value, Op /*op*/) {
   auto job = detail::job_without_values<Op>(out, indices);
@@ -96,16 +111,19 @@ static void scatter_reduce(const Where& where, const Out& out, const Indices& in
   detail::run_scatter(where, job);
 }
 
-template <class Where, class Out, class Indices, detail::any_view Values>
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
+          detail::plain_span Values>
 static void scatter_add(const Where& where, const Out& out, const Indices& indices,
                         const Values& values) {
   atomspan::scatter_reduce(where, out, indices, values, op::add);
 }
 
-template <class Where, class Out, class Indices>
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices>
 static void scatter_add(const Where& where, const Out& out, const Indices& indices,
                         detail::operand_t<typename Out::value_type> value) {
   atomspan::scatter_reduce(where, out, indices, value, op::add);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE
+
+#endif

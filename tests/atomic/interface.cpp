@@ -48,7 +48,7 @@ static_assert(atomic_floating<half> && atomic_floating<const double> &&
               !atomic_floating<long double>);
 static_assert(atomic_value<bool> && atomic_value<flag> && atomic_value<void*> &&
               atomic_value<pair16>);
-static_assert(!atomic_value<loose> && !atomic_value<volatile int> && !atomic_value<int[2]>);
+static_assert(!atomic_value<loose> && !atomic_value<volatile __int128_t> && !atomic_value<int[2]>);
 static_assert(atomic_vector<half2> && atomic_value<half2> && atomic_vector<bfloat162>);
 static_assert(atomic_vector<std::complex<float>> && !atomic_value<std::complex<float>>);
 
@@ -56,7 +56,8 @@ static_assert(returns_itself<long> && returns_itself<long long> && returns_itsel
               returns_itself<unsigned long long> && returns_itself<signed char>);
 static_assert(masks<int> && !masks<float> && !masks<bool> && !masks<int*>);
 static_assert(counts<unsigned char> && !counts<int>);
-static_assert(increments<int*> && !increments<void*> && !increments<float> && !increments<flag>);
+static_assert(increments<int*> && !increments<void*> && increments<float> && !increments<flag>);
+static_assert(!increments<const int> && !increments<const float> && !increments<half2>);
 static_assert(has_nan_rules<half> && !has_nan_rules<int>);
 static_assert(loads<const int> && !stores<const int> && !adds<const int> && !assigns<const int>);
 static_assert(reduces<std::complex<double>> && !adds<std::complex<double>> &&

@@ -1,7 +1,7 @@
 behaviour = files('integers.cpp', 'floats.cpp', 'values.cpp', 'contention.cpp', 'ordering.cpp')
 
 programs += {
-  'atomic': {'sources': behaviour + files('interface.cpp')},
+  'atomic': {'sources': behaviour + files('interface.cpp', 'standard.cpp')},
   'atomic-nvidia': {'sources': files('libcu.cpp', 'cluster.cpp'), 'for': ['cuda'], 'slow': ['cuda']},
   'atomic-fast-math': {
     'sources': files('floats.cpp'),

@@ -11,6 +11,7 @@ from tests.support.tools import INCLUDE, SCRATCH, attempt, finish, need, run, so
 compiler = need(sys.argv[1])
 is_nvcc = "nvcc" in sys.argv[1]
 DELETED = "deleted"
+READ_ONLY = "const_elements_cannot_be_updated"
 NO_MATCH = (
     "no matching|no instance|cannot initialize|cannot convert|incompatible|no suitable|not allowed"
 )
@@ -25,6 +26,15 @@ struct alignas(4) filled { short a; char b; char spare; };
 struct alignas(8) scored { float score; int index; };
 struct alignas(8) waived { float score; int index; };
 template <> inline constexpr bool atomspan::enable_atomic_value<waived> = true;
+struct nothing {};
+#if defined(__NVCC__)
+#include <cuda_fp16.h>
+using vendor_half = __half;
+using vendor_half2 = __half2;
+#else
+struct vendor_half { operator float() const; unsigned short bits; };
+struct alignas(4) vendor_half2 { vendor_half2(const vendor_half2&); vendor_half x, y; };
+#endif
 template <class T> T& any();
 """
 
@@ -50,8 +60,24 @@ def misuses():
     yield (
         "make_ref(any<const int>()).store(1);",
         "make_ref(any<const int>()).load();",
-        f"constraint|{NO_MATCH}",
+        READ_ONLY,
     )
+    row, matrix = "any<device_span<int>>()", "any<device_span<int, 2>>()"
+    for wrong in (f"{row}[1.0]", f"{row}(1.0F)", f"{matrix}(0, 0.5)", f"atomic_view({row})[1.0]"):
+        yield f"{wrong};", f"{matrix}(0, 1);", "an_index_must_be_an_integer"
+    for wrong in (
+        f"{matrix}[0]",
+        f"{matrix}(0)",
+        f"{row}(0, 0)",
+        f"atomic_view({matrix})(0, 0, 0)",
+    ):
+        yield f"{wrong};", f"{matrix}.row(0)[0];", "give_one_index_for_each_axis"
+    element = "atomic_view(any<device_span<const int>>())[0]"
+    for update in ("{} += 1", "{} = 1", "++{}", "{}--", "{}.store_max(1)", "{}.fetch_update(0)"):
+        yield update.format(element) + ";", f"{element}.load();", READ_ONLY
+    for update in (".fetch_add(1.0F)", " += any<vendor_half>()", "++"):
+        ref = "make_ref(any<vendor_half>())"
+        yield f"{ref}{update};", f"{ref}.exchange(any<vendor_half>());", "include_atomspan_half_hpp"
 
 
 def unsupported(kind, right, rule):
@@ -69,7 +95,9 @@ ASSERTIONS = [
     unsupported("long double", "double", "no padding bits"),
     unsupported("scored", "waived", "enable_atomic_value"),
     unsupported("managed", "managed*", "trivially copyable"),
-    unsupported("volatile int", "int", "not volatile"),
+    unsupported("volatile __int128_t", "volatile int", "drop the volatile"),
+    unsupported("nothing", "filled", "give it a member"),
+    unsupported("vendor_half2", "vendor_half", "include <atomspan/half.hpp>"),
     ("atomic_view(any<device_span<three>>());", f"atomic_view({ROW});", "size of T must be"),
     (f"{REF}.load(order::release);", f"{REF}.load(order::acquire);", "cannot release"),
     (
@@ -111,7 +139,8 @@ def problems():
         yield "a twin does not compile:\n" + twins.stdout
     output = compile_lines([wrong for wrong, _, _ in together], "atomspan.hpp").stdout
     for line, (wrong, _, diagnostic) in enumerate(together, 1):
-        if not re.search(rf"statements[:(]{line}[:)].*error.*({diagnostic})", output):
+        first = re.search(rf"statements[:(]{line}[:)].*error.*", output)
+        if not first or not re.search(diagnostic, first[0]):
             yield f"{wrong} should say {diagnostic!r}"
     for wrong, _, rule in ASSERTIONS:
         output = compile_lines(

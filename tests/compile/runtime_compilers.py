@@ -17,6 +17,10 @@ extern "C" __global__ void count(const signed char* bytes, long size, float* bin
     relaxed_view<thread_scope::device>(row)[byte] += 1;
     flags[byte].fetch_add(1, order::acq_rel);
     make_ref(*bins).fetch_max(byte);
+    const auto padded = device_span<float, 2, bounds::drop>(bins, 2, 256).last(1).row(byte);
+    const device_atomic_ref<float> cell = atomic_view(padded)[byte];
+    static_assert(span_like<decltype(padded), float, 1> && atomic_ref_like<decltype(cell)>);
+    ++cell;
   }
 }
 """

@@ -150,6 +150,10 @@ ATOMSPAN_HOST_DEVICE void use_span(const Span& span) {
   ::use_reference<T>(atomspan::atomic_view(span)[one]);
   ::use_reference<T>(atomspan::relaxed_view(matrix)[app::indices<>{}]);
   ::use_reference<T>(atomspan::relaxed_view(matrix).slice(one).begin()[0]);
+  span.subspan(one).first(one).last(one).row(0) =
+      static_cast<T>(matrix.row(one).broadcast_to(one, one)(0, 0));
+  ::use_reference<T>(
+      atomspan::atomic_view(atomspan::with_bounds<atomspan::bounds::drop>(span))[one]);
   auto at = matrix.begin();
   at.operator++(0);
   at.operator--(0);

@@ -35,6 +35,18 @@ TEST_CASE("indices follow the output's policy, and unsigned ones are taken as th
   CHECK(out.read() == std::vector{12, 1, 20});
 }
 
+TEST_CASE("an output that drops skips its padding") {
+  const support::buffer<int> picks(std::vector{0, 1, 0, 1, 0, -1, -1, -1});
+  const support::buffer<int> many(mostly_ones());
+  const support::buffer<int> out(4);
+  const auto bins = with_bounds<bounds::drop>(device_span(out.data(), 4));
+  scatter_add(here(), bins.first(2), device_span(picks.data(), 8), 1);
+  CHECK(out.read() == std::vector{3, 2, 0, 0});
+  scatter_add(here(), bins, device_span(many.data(), many.size()), 1);
+  scatter_add(here(), bins.reshape(2, 2), device_span(picks.data(), 8), 10);
+  CHECK(out.read() == std::vector{33, 200'030, 20, 20});
+}
+
 TEST_CASE("bad shapes and overlaps are refused before anything is written") {
   const std::vector<int> before = {0, 1, 0, 1, 0, 1, 0, 1};
   const support::buffer<int> memory(before);

@@ -1,5 +1,6 @@
 programs += {
   'scatter': {'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp')},
+  'scatter-plan': {'sources': files('plan.cpp'), 'for': ['host']},
   'scatter-results': {'sources': files('results.cpp'), 'slow': ['cuda', 'hip']},
 }
 

@@ -86,7 +86,7 @@ struct scenario {
   bool strided = false;  // every span starts one element in, and the output runs backward with gaps
 };
 
-/// Between them, these reach every plan: no table, copies, one copy, a cache, and its flushes.
+/// plan.cpp checks that these reach every strategy.
 inline std::vector<scenario> element_scenarios() {
   return {{keys::uniform, 0, 5},
           {keys::uniform, 1, 1},

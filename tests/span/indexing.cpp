@@ -63,7 +63,7 @@ void check_policy(index_t extent) {
   support::launch(
       in.size(), BODY(index_t id) {
         out(id, 1) = span.contains(in[id]);
-        if constexpr (B == bounds::wraparound || B == bounds::strict || detail::signed_integer<I>) {
+        if constexpr ((B != bounds::periodic && B != bounds::clamp) || detail::signed_integer<I>) {
           out(id, 0) = span[in[id]];
         } else {
           out(id, 0) = span[as_index(in[id])];
@@ -74,7 +74,7 @@ void check_policy(index_t extent) {
   std::uint64_t faults = 0;
   for (const I index : indices) {
     const auto position = expected_position(B, index, extent);
-    faults += position ? 0U : 1U;
+    faults += position || B == bounds::drop ? 0U : 1U;
     expected.push_back(static_cast<int>(position.value_or(-1) + 1));
     expected.push_back(expected_position(bounds::strict, index, extent) ? 1 : 0);
   }
@@ -93,6 +93,7 @@ TEST_CASE_TEMPLATE("an index is judged by its value", I, std::int8_t, std::uint8
     check_policy<bounds::strict, I>(extent);
     check_policy<bounds::periodic, I>(extent);
     check_policy<bounds::clamp, I>(extent);
+    check_policy<bounds::drop, I>(extent);
   }
 }
 

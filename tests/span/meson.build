@@ -1,6 +1,7 @@
 # NDEBUG shows that release builds keep their checks.
 programs += {
   'span': {'sources': files('indexing.cpp', 'fault_log.cpp'), 'flags': ['-DNDEBUG']},
+  'span-generic': {'sources': files('generic.cpp', 'parts.cpp'), 'flags': ['-DNDEBUG']},
   'span-errors': {'sources': files('errors.cpp'), 'flags': ['-DNDEBUG'], 'for': ['host']},
   'span-numpy': {
     'sources': files('numpy_chains.cpp'),

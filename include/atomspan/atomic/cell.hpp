@@ -31,19 +31,19 @@ namespace exposed {
 template <class T, thread_scope Scope, assume Assume>
 struct cell {
   using element_type = T;
-  using value_type = lib::remove_const_t<T>;
+  using value_type = lib::remove_cv_t<T>;
 
   ATOMSPAN_FUNCTION constexpr T* pointer() const { return address; }
 
   ATOMSPAN_FUNCTION value_type load(memory_order order) const {
     using Word = word_t<T>;
-    return detail::bit_cast<value_type>(target::is_private(address)
+    return detail::bit_cast<value_type>(target::is_private(as<void>())
                                             ? target::read_own(as<const Word>())
                                             : target::load<Scope>(as<const Word>(), order));
   }
 
   ATOMSPAN_FUNCTION void store(const value_type& value, memory_order order) const {
-    if (target::is_private(address)) {
+    if (target::is_private(as<void>())) {
       target::write_own(as<word_t<T>>(), detail::to_word(value));
     } else {
       target::store<Scope>(as<word_t<T>>(), detail::to_word(value), order);
@@ -57,7 +57,7 @@ struct cell {
     Word found{};
     if constexpr (subword<Word>) {
       found = update_as<Word, result::wanted>(op, detail::to_word(desired), order);
-    } else if (target::is_private(address)) {
+    } else if (target::is_private(as<void>())) {
       found = target::read_own(as<const Word>());
       target::write_own(as<Word>(), op(found, detail::to_word(desired)));
     } else {
@@ -105,7 +105,7 @@ struct cell {
  private:
   template <class Number>
   ATOMSPAN_FUNCTION Number* as() const {
-    return reinterpret_cast<Number*>(address);
+    return static_cast<Number*>(static_cast<void*>(const_cast<value_type*>(address)));
   }
 
   template <class Number, result Result, class Op>

@@ -67,25 +67,48 @@ concept packed = requires { typename pack_of<T>::type; };
 template <class T>
 concept object_pointer = lib::is_pointer_v<T> && lib::is_object_v<lib::remove_pointer_t<T>>;
 
-/// The first rule that keeps T from being loaded, stored and compared whole.
-enum class broken_rule { none, object, trivial_copy, size, alignment, padding };
+/// A 16-bit float that half.hpp has not made known.
+template <class T>
+concept unknown_half = lib::is_class_v<T> && (sizeof(T) == 2) && !floating<T> &&
+                       lib::is_convertible_v<const T&, float>;
 
 template <class T>
+concept unknown_half_pair = unknown_half<decltype(T::x)> && !packed<T>;
+
+/// The first rule that keeps T from being loaded, stored and compared whole.
+enum class broken_rule {
+  none,
+  object,
+  empty,
+  half_header,
+  trivial_copy,
+  size,
+  alignment,
+  padding,
+  wide_volatile
+};
+
+template <class T, bool Volatile>
 ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
-  if constexpr (!lib::is_object_v<T> || lib::is_array_v<T> || lib::is_volatile_v<T>) {
+  if constexpr (!lib::is_object_v<T> || lib::is_array_v<T>) {
     return broken_rule::object;
   } else {
     constexpr bool number = integer<T> || floating<T> || packed<T>;
-    if (!number && !lib::is_trivially_copyable_v<T>) return broken_rule::trivial_copy;
+    if (lib::is_empty_v<T>) return broken_rule::empty;
+    if (!number && !lib::is_trivially_copyable_v<T>) {
+      return unknown_half_pair<T> ? broken_rule::half_header : broken_rule::trivial_copy;
+    }
     if (sizeof(T) > 16 || (sizeof(T) & (sizeof(T) - 1)) != 0) return broken_rule::size;
     if (alignof(T) < sizeof(T)) return broken_rule::alignment;
     const bool proven = number || lib::has_unique_object_representations_v<T>;
-    return proven || enable_atomic_value<T> ? broken_rule::none : broken_rule::padding;
+    if (!proven && !enable_atomic_value<T>) return broken_rule::padding;
+    return Volatile && sizeof(T) == 16 ? broken_rule::wide_volatile : broken_rule::none;
   }
 }
 
 template <class T>
-inline constexpr broken_rule broken_rule_of = first_broken_rule<lib::remove_const_t<T>>();
+inline constexpr broken_rule broken_rule_of =
+    first_broken_rule<lib::remove_cv_t<T>, lib::is_volatile_v<T>>();
 
 }  // namespace detail
 
@@ -94,15 +117,14 @@ template <class T>
 concept atomic_value = (detail::broken_rule_of<T> == detail::broken_rule::none);
 
 template <class T>
-concept atomic_integer = atomic_value<T> && detail::integer<detail::lib::remove_const_t<T>>;
+concept atomic_integer = atomic_value<T> && detail::integer<detail::lib::remove_cv_t<T>>;
 
 template <class T>
-concept atomic_floating = atomic_value<T> && detail::floating<detail::lib::remove_const_t<T>>;
+concept atomic_floating = atomic_value<T> && detail::floating<detail::lib::remove_cv_t<T>>;
 
 /// Can be added to, atomically in each component.
 template <class T>
-concept atomic_vector =
-    !detail::lib::is_volatile_v<T> && detail::packed<detail::lib::remove_const_t<T>>;
+concept atomic_vector = detail::packed<detail::lib::remove_cv_t<T>>;
 
 namespace detail {
 
@@ -111,8 +133,15 @@ template <class T>
 struct checked {
   static constexpr broken_rule rule = atomic_vector<T> ? broken_rule::none : broken_rule_of<T>;
   static_assert(rule != broken_rule::object,
-                "atomspan: T must be a single object, not volatile, an array, a reference or a "
-                "function; drop the qualifier, or use atomic_view for an array");
+                "atomspan: T must be a single object, not an array, a reference or a function; use "
+                "atomic_view for an array");
+  static_assert(rule != broken_rule::empty,
+                "atomspan: T is empty, so it has no value to share; give it a member");
+  static_assert(rule != broken_rule::half_header,
+                "atomspan: T is a pair of 16-bit floats; include <atomspan/half.hpp> first");
+  static_assert(rule != broken_rule::wide_volatile,
+                "atomspan: a volatile T must be always lock-free, so at most 8 bytes; drop the "
+                "volatile, which an atomic access does not need");
   static_assert(rule != broken_rule::trivial_copy,
                 "atomspan: T must be trivially copyable; remove its user-written copy operations "
                 "and destructor, or make a pointer or an index to it atomic instead");
@@ -140,7 +169,7 @@ template <packed T>
 struct number_of<T> : pack_of<T> {};
 
 template <class T>
-using number_t = typename number_of<lib::remove_const_t<T>>::type;
+using number_t = typename number_of<lib::remove_cv_t<T>>::type;
 
 }  // namespace detail
 }  // namespace ATOMSPAN_NAMESPACE

@@ -22,7 +22,7 @@ concept integer_wrapper =
 /// in the caller, so its warnings point there.
 template <class T>
 struct integer_operand {
-  ATOMSPAN_FUNCTION constexpr integer_operand(T operand) : value(operand) {}
+  ATOMSPAN_FUNCTION constexpr integer_operand(T operand) noexcept : value(operand) {}
 
   ATOMSPAN_CALLS_USER_CODE
   template <integer_wrapper<T> U>
@@ -32,7 +32,7 @@ struct integer_operand {
     requires(!plain_integer<U> && !integer_wrapper<U, T>)
   integer_operand(const U&) = delete;  // an integer takes no floating value or pointer: cast it
 
-  ATOMSPAN_FUNCTION constexpr operator T() const { return value; }
+  ATOMSPAN_FUNCTION constexpr operator T() const noexcept { return value; }
 
   T value;
 };

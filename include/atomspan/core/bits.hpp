@@ -56,7 +56,7 @@ ATOMSPAN_FUNCTION void write_own(Word* word, Word value) {
 }
 
 /// How far `address` lies past a multiple of `alignment`.
-ATOMSPAN_FUNCTION unsigned misalignment(const void* address, unsigned alignment) {
+ATOMSPAN_FUNCTION unsigned misalignment(const volatile void* address, unsigned alignment) {
   return static_cast<unsigned>(reinterpret_cast<lib::uintptr_t>(address)) % alignment;
 }
 

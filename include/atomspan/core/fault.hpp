@@ -10,6 +10,8 @@ enum class fault_kind {
   index,
   unsigned_index,
   huge_index,
+  subspan_offset,
+  subspan_count,
   axis,
   // A shape_error.
   repeated_axis,
@@ -19,6 +21,7 @@ enum class fault_kind {
   zero_step,
   two_inferred,
   foreign_stride,
+  broadcast,
   reshape_size,
   reshape_copy,
 };
@@ -47,6 +50,10 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
       return "atomspan: index %llu is out of bounds for axis %d with size %lld";
     case fault_kind::huge_index:
       return "atomspan: an index beyond %lld bits is out of bounds for axis %d with size %lld";
+    case fault_kind::subspan_offset:
+      return "atomspan: a subspan cannot start at %lld on axis %d with size %lld";
+    case fault_kind::subspan_count:
+      return "atomspan: a subspan cannot take %lld from axis %d with %lld left";
     case fault_kind::axis:
       return "atomspan: axis %lld is out of bounds for a span of rank %d";
     case fault_kind::repeated_axis:
@@ -63,6 +70,8 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
       return "atomspan: reshape can infer only one extent";
     case fault_kind::foreign_stride:
       return "atomspan: an mdspan cannot have stride %lld, on axis %d";
+    case fault_kind::broadcast:
+      return "atomspan: cannot broadcast extent %lld of axis %d to %lld";
     case fault_kind::reshape_size:
       return "atomspan: cannot reshape a span of size %lld into that shape";
     default:

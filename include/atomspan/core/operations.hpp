@@ -155,14 +155,15 @@ struct exchange_op {
 };
 }  // namespace exposed
 
-template <class Op, class... Ops>
-concept one_of = (lib::is_same_v<Op, Ops> || ...);
-
 template <class Op>
 concept bitwise = one_of<Op, and_op, or_op, xor_op>;
 
 template <class Op>
 concept extremum = one_of<Op, minimum_op, maximum_op, fmin_op, fmax_op>;
+
+template <class Op>
+concept operation = one_of<Op, add_op, multiply_op, increment_op, decrement_op, exchange_op> ||
+                    bitwise<Op> || extremum<Op>;
 
 }  // namespace detail
 

@@ -20,3 +20,14 @@ namespace ATOMSPAN_NAMESPACE::detail {
 namespace lib = ::std;
 }
 #endif
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class T, class... Choices>
+concept one_of = (lib::is_same_v<T, Choices> || ...);
+
+/// The `T` of a concept such as `span_like`: void for any type, or else that type.
+template <class T, class Actual>
+concept names_type = lib::is_same_v<T, void> || lib::is_same_v<lib::remove_cv_t<T>, Actual>;
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -99,7 +99,7 @@ static void scatter_on_gpu(const Job& job, gpu_stream stream, fault_record* faul
   detail::check_reachable(job.indices, "indices", false, stream);
   detail::check_reachable(job.values, "values", false, stream);
 
-  if (faults == nullptr && Job::policy != bounds::unchecked) detail::check_indices(job, stream);
+  if (faults == nullptr && Job::may_fault) detail::check_indices(job, stream);
 
   if constexpr (Reducer::rounds) {
     using State = typename Job::state;

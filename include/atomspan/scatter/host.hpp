@@ -37,12 +37,23 @@ void apply_plainly(T& element, typename Reducer::state state) {
 template <class Job>
 void scatter_serially(const Job job, index_t first, index_t last, index_t low, index_t high) {
   for (index_t update = first; update < last; ++update) {
-    const index_t bin = job.bin_of(job.indices[update]).at;
-    if (bin < low || bin >= high) continue;
+    const auto [bin, valid] = job.bin_of(job.indices[update]);
+    if ((!Job::may_fault && !valid) || bin < low || bin >= high) continue;
     for (index_t column = 0; column < job.columns(); ++column) {
       detail::apply_plainly<typename Job::reducer>(job.out(bin, column), job.value(update, column));
     }
   }
+}
+
+/// Throws for the first bad index.
+template <class Job>
+void check_on_host(const Job& job, index_t threads) {
+  in_shares(job.updates(), threads, [job](index_t, index_t first, index_t last) {
+    for (index_t update = first; update < last; ++update) {
+      const auto index = job.indices[update];
+      if (!job.bin_of(index).valid) raise(job.fault_of(index));
+    }
+  });
 }
 
 template <class Job>
@@ -53,12 +64,7 @@ void scatter_on_host(const Job& job) {
   const auto [strategy, threads] =
       plan_on_host<Reducer>(job.sizes(), std::thread::hardware_concurrency);
 
-  in_shares(job.updates(), threads, [job](index_t, index_t first, index_t last) {
-    for (index_t update = first; update < last; ++update) {
-      const auto index = job.indices[update];
-      if (!job.bin_of(index).valid) raise(job.fault_of(index));
-    }
-  });
+  if (Job::may_fault) detail::check_on_host(job, threads);
   if (job.updates() == 0 || elements == 0) return;
 
   if (strategy == host_strategy::in_place) {

@@ -21,7 +21,7 @@ struct scatter_job {
   using value_type = T;
   using out_type = Out;
   using index_type = Index;
-  static constexpr bounds policy = Bounds;
+  static constexpr bool may_fault = Bounds != bounds::unchecked && Bounds != bounds::drop;
   static constexpr bool has_rows = Rank == 2;
 
   ATOMSPAN_FUNCTION index_t updates() const { return indices.size(); }

@@ -52,7 +52,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& settin
   const axis_position bin = job.bin_of(index);
   if (bin.valid) [[likely]]
     return bin.at;
-  if (reports) setting.faults->add(job.fault_of(index));
+  if (Job::may_fault && reports) setting.faults->add(job.fault_of(index));
   return no_bin<index_t>;
 }
 

@@ -8,13 +8,14 @@ namespace ATOMSPAN_NAMESPACE {
 
 using index_t = detail::lib::int64_t;
 
-/// What an index outside 0 <= i < n means. On an empty axis every checked index is a fault.
+/// What an index outside 0 <= i < n means. On an empty axis no index is valid.
 enum class bounds {
   wraparound,  ///< NumPy: -n <= i < n, and -1 is the last; anything else is a fault
   strict,      ///< a fault
   periodic,    ///< i mod n, never negative
   clamp,       ///< the nearest end
   unchecked,   ///< the bare pointer arithmetic
+  drop,        ///< no fault: an update is dropped, and a read gives T{}
 };
 
 namespace detail {

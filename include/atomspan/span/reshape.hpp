@@ -72,6 +72,20 @@ ATOMSPAN_FUNCTION constexpr bool lay_out(const strided<From>& source, row_major<
   return true;
 }
 
+/// NumPy's rule: the last axes pair up, and one of extent 1 is repeated, as are the new ones.
+template <int From, int To, class Faults>
+ATOMSPAN_FUNCTION constexpr bool broadcast(const strided<From>& source, strided<To>& result,
+                                           const Faults& faults) {
+  for (int axis = 0; axis < From; ++axis) {
+    const index_t given = source.extents[axis];
+    const index_t wanted = result.extents[To - From + axis];
+    if (given != wanted && given != 1)
+      return faults.report({fault_kind::broadcast, axis, given, wanted});
+    result.steps[To - From + axis] = given == wanted ? source.steps[axis] : 0;
+  }
+  return true;
+}
+
 /// An axis number, which counts from the end if negative.
 template <int Rank, integer Index, class Faults>
 ATOMSPAN_FUNCTION constexpr axis_position resolve_axis(Index axis, const Faults& faults) {

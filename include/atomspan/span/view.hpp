@@ -1,6 +1,8 @@
 // What all spans and views share: a pointer, a layout, and NumPy's ways of indexing them.
 #pragma once
 
+#include <atomspan/core/refused.hpp>
+#include <atomspan/span/first_axis.hpp>
 #include <atomspan/span/index_array.hpp>
 #include <atomspan/span/reshape.hpp>
 #include <atomspan/span/slicing.hpp>
@@ -29,11 +31,21 @@ class view : private Faults {
   static constexpr bool dense = lib::is_same_v<Layout, row_major<Layout::rank>>;
   static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
 
-  template <class Culprit>
+  template <lib::size_t Count>
+  using refused_index =
+      refused<lib::conditional_t<Count == Layout::rank,
+                                 mistake::an_index_must_be_an_integer_so_round_and_cast_it,
+                                 mistake::give_one_index_for_each_axis_or_take_a_row_or_a_slice>>;
+
+  /// Whether the program goes on after a bad index.
+  template <bounds Policy>
+  static constexpr bool survives = Faults::survivable || Policy == bounds::drop;
+
+  template <bounds Policy, class Culprit>
   ATOMSPAN_FUNCTION constexpr decltype(auto) element(const per_axis<Layout::rank>& at,
                                                      index_t offset, bool valid,
                                                      const Culprit& culprit) const {
-    if constexpr (Faults::survivable) {
+    if constexpr (survives<Policy>) {
       T* const address = valid ? data_ + offset : nullptr;
       return Elements::make_droppable(address, layout_, at);
     } else {
@@ -107,6 +119,11 @@ class view : private Faults {
     return detail::spread<rank>(indices, *this);
   }
 
+  // Any other indices.
+  template <class... Rest>
+  ATOMSPAN_HOST_DEVICE T& operator()(refused_index<1 + sizeof...(Rest)>, Rest...) const;
+  ATOMSPAN_HOST_DEVICE T& operator[](refused_index<1>) const;
+
   /// 0 <= i < n on every axis, under every policy.
   template <index_like... Index>
     requires(sizeof...(Index) == rank)
@@ -134,6 +151,50 @@ class view : private Faults {
       const bool valid = cut.take_all(parts...);
       return derived(valid, cut.offset, cut.layout);
     }
+  }
+
+  /// Drops axis 0, under the span's policy. For rank 1 that leaves the element.
+  template <index_like Index>
+  ATOMSPAN_FUNCTION constexpr decltype(auto) row(Index index) const {
+    if constexpr (rank == 1) {
+      return lookup<Bounds>(index);
+    } else {
+      const axis_position at = detail::resolve<Bounds>(index, layout_.extents[0]);
+      if (!at.valid && Bounds != bounds::drop)
+        this->report(detail::index_fault(index, 0, layout_.extents[0]));
+      const auto rest = row_of(layout_);
+      return derived(at.valid, at.valid ? start_of(rest, layout_, at.at) : 0, rest);
+    }
+  }
+
+  // Along axis 0, as std::span's. Out of range is a fault under every policy.
+
+  template <index_like Offset, index_like Count = lib::size_t>
+  ATOMSPAN_FUNCTION constexpr auto subspan(Offset offset, Count count = to_the_end) const {
+    const index_t start = saturated(detail::value_of(offset));
+    if (!check_offset(start, layout_.extents[0], faults())) return derived(false, 0, layout_);
+    const auto asked = detail::value_of(count);
+    return part(start, means_to_the_end(asked) ? layout_.extents[0] - start : saturated(asked));
+  }
+  template <index_like Count>
+  ATOMSPAN_FUNCTION constexpr auto first(Count count) const {
+    return part(0, saturated(detail::value_of(count)));
+  }
+  template <index_like Count>
+  ATOMSPAN_FUNCTION constexpr auto last(Count count) const {
+    const index_t taken = saturated(detail::value_of(count));
+    const index_t extent = layout_.extents[0];
+    return part(0 <= taken && taken <= extent ? extent - taken : 0, taken);
+  }
+
+  /// NumPy's. Its elements are const, since several positions may share one.
+  template <index_like... Extents>
+    requires(sizeof...(Extents) >= rank)
+  ATOMSPAN_FUNCTION constexpr auto broadcast_to(Extents... extents) const {
+    strided<sizeof...(Extents)> layout({extents...}, {});
+    const bool valid = check_extents(layout.extents, most_elements<T>, faults()) &&
+                       broadcast<rank>(layout_, layout, faults());
+    return derived<const T>(valid, 0, layout);
   }
 
   /// The same elements in row-major order, in a new shape. One extent may be -1.
@@ -182,10 +243,10 @@ class view : private Faults {
   template <bounds Policy, class... Index>
   ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(Index... indices) const {
     const auto culprit = [&] {
-      fault first{};
+      fault earliest{};
       int each = 0;
-      static_cast<void>((is_at_fault<Policy>(indices, each++, first) || ...));
-      return first;
+      static_cast<void>((is_at_fault<Policy>(indices, each++, earliest) || ...));
+      return earliest;
     };
     per_axis<rank> at;
     index_t offset = 0;
@@ -201,14 +262,14 @@ class view : private Faults {
       axis = 0;
       ((valid &= place<Policy>(indices, axis++, at)), ...);
       // One branch for all axes: every further one keeps a kernel from overlapping its loads.
-      constexpr bool late = Elements::checks_late && target::is_gpu && !Faults::survivable;
+      constexpr bool late = Elements::checks_late && target::is_gpu && !survives<Policy>;
       if (!late && !valid) [[unlikely]] {
-        this->report(culprit());
+        if (Policy != bounds::drop) this->report(culprit());
         at = {};
       }
       offset = layout_.offset(at);
     }
-    return element(at, offset, valid, culprit);
+    return element<Policy>(at, offset, valid, culprit);
   }
 
   template <bounds Policy, class Index>
@@ -225,10 +286,19 @@ class view : private Faults {
   }
 
   /// After a survivable fault the view is empty, so every use of it is dropped too.
-  template <class NewLayout>
+  template <class Element = T, class NewLayout>
   ATOMSPAN_FUNCTION constexpr auto derived(bool valid, index_t offset, NewLayout layout) const {
-    using made = view_t<T, NewLayout, Bounds, Elements, Faults>;
+    using made = view_t<Element, NewLayout, Bounds, Elements, Faults>;
     return made(trusted{}, valid ? data_ + offset : data_, valid ? layout : NewLayout{}, faults());
+  }
+
+  /// `start` is in range.
+  ATOMSPAN_FUNCTION constexpr auto part(index_t start, index_t count) const {
+    if (!check_count(count, layout_.extents[0] - start, faults()))
+      return derived(false, 0, layout_);
+    Layout layout = layout_;
+    layout.extents[0] = count;
+    return derived(true, start_of(layout, layout_, start), layout);
   }
 
   ATOMSPAN_FUNCTION constexpr auto iterator_at(index_t count) const {

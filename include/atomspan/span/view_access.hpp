@@ -20,6 +20,11 @@ struct public_view {
 template <class T, class Layout, bounds Bounds, class Elements, class Faults>
 using view_t = typename public_view<view<T, Layout, Bounds, Elements, Faults>>::type;
 
+/// Declared only, to find the view that a type is or derives from.
+template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+ATOMSPAN_HOST_DEVICE view_t<T, Layout, Bounds, Elements, Faults> as_view(
+    const view<T, Layout, Bounds, Elements, Faults>&);
+
 /// Marks a pointer and layout that were derived from checked ones.
 class trusted {
   template <class, class, bounds, class, class>

@@ -20,7 +20,8 @@ class view_iterator {
   }
 
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator*() const {
-    return view_.element(at_, view_.layout_.offset(at_), true, [] { return fault{}; });
+    return view_.template element<bounds::unchecked>(at_, view_.layout_.offset(at_), true,
+                                                     [] { return fault{}; });
   }
   ATOMSPAN_FUNCTION constexpr decltype(auto) operator[](index_t n) const {
     return view_iterator(*this).operator+=(n).operator*();

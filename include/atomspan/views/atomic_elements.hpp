@@ -9,13 +9,21 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
-/// What indexing an atomic view gives: the members of `Reference`, to which it converts.
-template <class Cell, memory_order Order, class Reference>
-struct view_element : atomic_interface<checked_cell<Cell>, Order> {
-  using atomic_interface<checked_cell<Cell>, Order>::atomic_interface;
-  using atomic_interface<checked_cell<Cell>, Order>::operator=;
+/// What indexing an atomic view gives: the members of a `device_atomic_ref`, to which it converts.
+template <class Cell, thread_scope Scope, memory_order Order, assume Assume>
+struct view_element : atomic_interface<Cell, Order> {
+  using atomic_interface<Cell, Order>::atomic_interface;
+  using atomic_interface<Cell, Order>::operator=;
+  using atomic_interface<Cell, Order>::operator typename Cell::value_type;
 
-  ATOMSPAN_FUNCTION operator Reference() const { return Reference(*this->address()); }
+  template <adds_qualifiers<typename Cell::element_type> T>
+  ATOMSPAN_FUNCTION operator device_atomic_ref<T, Scope, Order, Assume>() const noexcept {
+    T* address = this->address();
+    if constexpr (Cell::may_be_dropped) {
+      if (address == nullptr) address = spare_cell<T>::address();
+    }
+    return device_atomic_ref<T, Scope, Order, Assume>(*address);
+  }
 };
 
 template <thread_scope Scope, memory_order Order, assume Assume>
@@ -38,7 +46,7 @@ struct atomic_elements {
                                      const per_axis<Layout::rank>& at, bool valid,
                                      const Culprit& culprit) {
     using Cell = decltype(make_cell(address, layout, at));
-    return view_element<Cell, Order, device_atomic_ref<T, Scope, Order, Assume>>(
+    return view_element<checked_cell<Cell>, Scope, Order, Assume>(
         of_cell{}, make_cell(address, layout, at), valid, culprit());
   }
 
@@ -46,7 +54,8 @@ struct atomic_elements {
   ATOMSPAN_FUNCTION static auto make_droppable(T* address, const Layout& layout,
                                                const per_axis<Layout::rank>& at) {
     using Cell = decltype(make_cell(address, layout, at));
-    return atomic_interface<droppable_cell<Cell>, Order>(of_cell{}, make_cell(address, layout, at));
+    return view_element<droppable_cell<Cell>, Scope, Order, Assume>(of_cell{},
+                                                                    make_cell(address, layout, at));
   }
 };
 

@@ -16,6 +16,7 @@ class checked_cell {
  public:
   using element_type = typename Cell::element_type;
   using value_type = typename Cell::value_type;
+  static constexpr bool may_be_dropped = false;
 
   ATOMSPAN_FUNCTION checked_cell(Cell cell, bool valid, fault what)
       : cell_(cell), valid_(valid), what_(what) {}

@@ -7,9 +7,20 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
+/// What a `device_atomic_ref` to a dropped element refers to, since it makes no checks of its own.
+/// Nothing writes the one for a const T, so it reads as zero.
+template <class T>
+struct spare_cell {
+  ATOMSPAN_FUNCTION static T* address() {
+    alignas(16) static unsigned char bytes[sizeof(T) < 4 ? 4 : sizeof(T)];
+    return reinterpret_cast<T*>(bytes);
+  }
+};
+
 template <class Cell>
 struct droppable_cell : Cell {
   using typename Cell::value_type;
+  static constexpr bool may_be_dropped = true;
 
   ATOMSPAN_FUNCTION bool dropped() const { return this->address == nullptr; }
 

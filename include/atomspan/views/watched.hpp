@@ -36,4 +36,13 @@ struct logged_faults {
 };
 }  // namespace exposed
 
+template <class Span>
+struct watched_of {
+  template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+  static view<T, Layout, Bounds, Elements, logged_faults> of(
+      const view<T, Layout, Bounds, Elements, Faults>*);
+
+  using type = decltype(of(static_cast<lib::remove_reference_t<Span>*>(nullptr)));
+};
+
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,26 @@
+// A parameter that takes nothing, and says why.
+//
+// A static_assert would hide a mistake from `requires`, and an absent overload would not explain
+// it. A deleted conversion does both: every compiler's first error spells out the reason's name.
+#pragma once
+
+#include <atomspan/core/config.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+namespace mistake {
+struct an_index_must_be_an_integer_so_round_and_cast_it;
+struct give_one_index_for_each_axis_or_take_a_row_or_a_slice;
+struct const_elements_cannot_be_updated_so_drop_the_const_or_only_load;
+struct include_atomspan_half_hpp_for_arithmetic_on_16_bit_floats;
+}  // namespace mistake
+
+/// It stands in for a T, so that the function's body adds no errors of its own.
+template <class Why, class T = int>
+struct refused {
+  template <class Given>
+  ATOMSPAN_HOST_DEVICE refused(const Given&) = delete;
+  ATOMSPAN_HOST_DEVICE operator T() const;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail
