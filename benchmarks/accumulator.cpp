@@ -4,9 +4,7 @@
 
 #include <atomspan/block_accumulator.hpp>
 
-#include "benchmarks/random.hpp"
-#include "benchmarks/timing.hpp"
-#include "support/buffer.hpp"
+#include "benchmarks/counting.hpp"
 
 using namespace atomspan;
 
@@ -33,24 +31,12 @@ __global__ void count(device_span<float> out, const int* keys) {
 }
 
 void run_row(int bins, int each) {
-  std::vector<int> drawn;
-  std::vector<float> expected(static_cast<std::size_t>(bins));
-  for (int i = 0; i < updates; ++i) {
-    drawn.push_back(static_cast<int>(bench::random_fraction(i, 1) * bins));
-    ++expected[static_cast<std::size_t>(drawn.back())];
-  }
-  const support::buffer<int> keys(drawn);
-  const support::buffer<float> out(bins);
+  const bench::counting<float> keys(updates, bins);
   const auto blocks = static_cast<unsigned>(updates / (block_size * each) + 1);
   std::vector<bench::contender> contenders;
   for (const auto kernel : {count<way::view>, count<way::flushed>, count<way::unflushed>}) {
-    contenders.push_back({
-        [&, kernel] { kernel<<<blocks, block_size>>>({out.data(), bins}, keys.data()); },
-        [&] { support::zero_bytes(out.data(), out.bytes()); },
-        [&] {
-          if (out.read() != expected) throw std::runtime_error("wrong result");
-        },
-    });
+    contenders.push_back(keys.by(
+        [=](float* out, const int* in) { kernel<<<blocks, block_size>>>({out, bins}, in); }));
   }
   std::printf("| %d | %d |", bins, each);
   for (const double time : bench::median_times(contenders)) std::printf(" %.3g |", time);

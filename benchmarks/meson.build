@@ -30,5 +30,13 @@ foreach vendor, gpu : gpus
 endforeach
 
 if nvcc.found()
+  cuda = gpus['cuda']
+  debug = custom_target(
+    input: cuda['compile'].process('debug.cpp', extra_args: cuda['debug_device']),
+    output: 'debug-cuda',
+    command: cuda['link'],
+    build_by_default: true,
+  )
+  benchmark('debug-cuda', launcher, args: debug, timeout: 0)
   benchmark('compile-time', python, args: [files('compile_time.py'), nvcc.full_path()], timeout: 0)
 endif

@@ -82,6 +82,13 @@ namespace target = host_backend;
 #define ATOMSPAN_DEVICE inline
 #endif
 
+// Whether this is nvcc's -G, where work that an optimiser would remove or postpone is really done.
+#if defined(__CUDACC_DEBUG__)
+#define ATOMSPAN_UNOPTIMISED true
+#else
+#define ATOMSPAN_UNOPTIMISED false
+#endif
+
 // A tag object that device code may bind a reference to.
 #if defined(__CUDA_ARCH__)
 #define ATOMSPAN_CONSTANT [[maybe_unused]] __device__ constexpr

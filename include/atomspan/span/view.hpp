@@ -252,9 +252,12 @@ class view : private Faults {
     index_t offset = 0;
     bool valid = true;
     // Most indices need no mapping, and then neighbouring accesses can share their arithmetic.
-    bool inside = Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
+    constexpr bool tests_first =
+        Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
+    bool inside = tests_first;
     int axis = 0;
-    ((inside &= within(detail::value_of(indices), layout_.extents[axis++])), ...);
+    if constexpr (tests_first)
+      ((inside &= within(detail::value_of(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
       at = {static_cast<index_t>(detail::value_of(indices))...};
       offset = layout_.offset(at);

@@ -47,7 +47,8 @@ struct atomic_elements {
                                      const Culprit& culprit) {
     using Cell = decltype(make_cell(address, layout, at));
     return view_element<checked_cell<Cell>, Scope, Order, Assume>(
-        of_cell{}, make_cell(address, layout, at), valid, culprit());
+        of_cell{}, make_cell(address, layout, at), valid,
+        ATOMSPAN_UNOPTIMISED && valid ? fault{} : culprit());
   }
 
   template <class T, class Layout>

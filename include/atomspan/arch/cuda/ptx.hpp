@@ -22,6 +22,13 @@ inline constexpr int architecture = 0;  // the host pass only parses this back e
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend
 
 // clang-format off
+#if !defined(__CUDA_ARCH__)
+// The host pass emits none of this, and one spelling parses faster than twelve.
+#define ATOMSPAN_PTX_SCOPED(head, tail, ...) asm volatile(head tail : __VA_ARGS__ : "memory");
+#define ATOMSPAN_PTX_PLACED(head, tail, ...) \
+  const auto address = at.pointer;           \
+  ATOMSPAN_PTX_SCOPED(head, tail, __VA_ARGS__)
+#else
 #define ATOMSPAN_PTX_SCOPED(head, tail, ...)                                     \
   if constexpr (Scope <= thread_scope::block) {                                  \
     asm volatile(head ".cta" tail : __VA_ARGS__ : "memory");                     \
@@ -45,6 +52,7 @@ inline constexpr int architecture = 0;  // the host pass only parses this back e
     const auto address = at.pointer;                        \
     ATOMSPAN_PTX_SCOPED(head, tail, __VA_ARGS__)            \
   }
+#endif
 
 #define ATOMSPAN_PTX_LOAD(head, tail, ...)                   \
   if (acquires(order)) {                                     \

@@ -11,6 +11,21 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
+#if defined(__CUDACC_DEBUG__)
+// Under -G nothing folds and every call is paid for, so the tests are plain PTX.
+#define ATOMSPAN_SPACE_TEST(name, space)                                  \
+  ATOMSPAN_DEVICE bool name(const void* pointer) {                        \
+    unsigned holds = 0;                                                   \
+    asm("{.reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p;}" \
+        : "=r"(holds)                                                     \
+        : "l"(pointer));                                                  \
+    return holds != 0;                                                    \
+  }
+ATOMSPAN_SPACE_TEST(is_global, "global")
+ATOMSPAN_SPACE_TEST(is_shared, "shared")
+ATOMSPAN_SPACE_TEST(is_private, "local")
+#undef ATOMSPAN_SPACE_TEST
+#else
 /// The same address, for a test of its space. Given a byte pointer into a struct, nvcc tests the
 /// struct's pointer without a cast, and stops with "Broken function found". A step in another type
 /// keeps a cast there, unless that type has the struct's size: hence one that no struct has. The
@@ -49,6 +64,7 @@ ATOMSPAN_DEVICE bool is_private(const void* pointer) {
   const void* const tested = for_space_test(pointer);
   return unproven(pointer, __isLocal(tested), __isGlobal(tested) | __isShared(tested));
 }
+#endif
 
 ATOMSPAN_DEVICE lib::size_t global_address(const void* pointer) {
   lib::size_t address = 0;
