@@ -104,7 +104,7 @@ class block_accumulator {
       : out_(out), lowest_(keys.lowest), table_(table_in(storage, bytes, keys.count)) {}
 
   ATOMSPAN_FUNCTION void take(T* address, State state) const {
-    if (address == nullptr) return;  // a watched span has dropped it
+    if (address == nullptr) return;  // the span has dropped it
     const unsigned slot = table_.find(address - lowest_);
     if (slot == table::absent) {
       detail::commit_element<Reducer>(address, state);

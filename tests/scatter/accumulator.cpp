@@ -95,3 +95,15 @@ TEST_CASE("an accumulator is right with storage of any size") {
     }
   }
 }
+
+TEST_CASE("an accumulator drops what its output drops") {
+  const support::buffer<int> out(4);
+  const device_span<int, 1, bounds::drop> inner(out.data() + 1, 2);
+  support::launch(
+      1, BODY(index_t) {
+        int storage[4];
+        const block_accumulator bins(storage, inner, op::add);
+        for (int key = -1; key <= 2; ++key) bins[key] += 5;
+      });
+  CHECK(out.read() == std::vector{0, 5, 5, 0});
+}

@@ -95,6 +95,7 @@ inline std::vector<scenario> element_scenarios() {
           {keys::sorted, 30003, 100},
           {keys::short_runs, 30002, 120, 1, true},
           {keys::skewed, 140001, 100},
+          {keys::uniform, 20000, 900},
           {keys::uniform, 20000, 3000},
           {keys::skewed, 140001, 300000},
           {keys::short_runs, 50001, 70001, 1, true}};

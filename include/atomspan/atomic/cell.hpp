@@ -105,7 +105,7 @@ struct cell {
  private:
   template <class Number>
   ATOMSPAN_FUNCTION Number* as() const {
-    return static_cast<Number*>(static_cast<void*>(const_cast<value_type*>(address)));
+    return reinterpret_cast<Number*>(const_cast<value_type*>(address));
   }
 
   template <class Number, result Result, class Op>

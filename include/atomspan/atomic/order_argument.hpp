@@ -2,15 +2,18 @@
 #pragma once
 
 #include <atomspan/core/memory_model.hpp>
+#include <atomspan/core/traits.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
+
+template <auto Enumerator, int Number>
+concept numbered = (static_cast<int>(Enumerator) == Number);
 
 /// The standard's enumeration or libcu++'s, known by its form, since <atomic> is slow to include.
 template <class Order>
 concept standard_order =
-    lib::is_enum_v<Order> &&
-    (requires { requires static_cast<int>(Order::consume) == 1 && static_cast<int>(Order::seq_cst) == 5; } ||
-     requires { requires static_cast<int>(Order::memory_order_seq_cst) == 5; });
+    lib::is_enum_v<Order> && ((numbered<Order::consume, 1> && numbered<Order::seq_cst, 5>) ||
+                              numbered<Order::memory_order_seq_cst, 5>);
 
 enum class access { read, write, update };
 

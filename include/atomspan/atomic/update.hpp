@@ -37,8 +37,8 @@ ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, step
 /// Sets *cell to op(*cell, operand), and returns the previous value if it is wanted.
 /// `inside_fences` says that the caller has ordered this relaxed update, so it must write.
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
-ATOMSPAN_FUNCTION Number update(const Op& op, Number* cell, Number operand, memory_order order,
-                                bool inside_fences = false) {
+ATOMSPAN_LARGE_FUNCTION Number update(const Op& op, Number* cell, Number operand,
+                                      memory_order order, bool inside_fences = false) {
   Number previous{};
   if (target::is_private(cell)) {
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.

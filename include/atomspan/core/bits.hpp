@@ -21,7 +21,10 @@ ATOMSPAN_FUNCTION void write_bytes(void* to, const From& from) {
 template <class To, class From>
 ATOMSPAN_FUNCTION constexpr To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
-  if constexpr (lib::is_trivially_copyable_v<From> && lib::is_trivially_copyable_v<To>) {
+  if constexpr ((integer<To> && integer<From>) ||
+                (lib::is_same_v<To, From> && one_of<To, float, double>)) {
+    return static_cast<To>(from);  // unoptimised, the builtin goes byte by byte
+  } else if constexpr (lib::is_trivially_copyable_v<From> && lib::is_trivially_copyable_v<To>) {
     return __builtin_bit_cast(To, from);
   } else {
     // Some vendor pairs and complex numbers write out a copy that is trivial in all but name.

@@ -85,8 +85,11 @@ namespace target = host_backend;
 // Whether this is nvcc's -G, where work that an optimiser would remove or postpone is really done.
 #if defined(__CUDACC_DEBUG__)
 #define ATOMSPAN_UNOPTIMISED true
+// Inlined there, a large function would hold its registers for the whole kernel.
+#define ATOMSPAN_LARGE_FUNCTION __host__ __device__ __noinline__
 #else
 #define ATOMSPAN_UNOPTIMISED false
+#define ATOMSPAN_LARGE_FUNCTION ATOMSPAN_FUNCTION
 #endif
 
 // A tag object that device code may bind a reference to.

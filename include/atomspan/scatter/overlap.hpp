@@ -1,6 +1,7 @@
 // Whether spans of rank 1 or 2 share memory.
 #pragma once
 
+#include <initializer_list>
 #include <numeric>
 
 #include <atomspan/span/index_rules.hpp>

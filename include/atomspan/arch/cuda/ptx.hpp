@@ -25,9 +25,6 @@ inline constexpr int architecture = 0;  // the host pass only parses this back e
 #if !defined(__CUDA_ARCH__)
 // The host pass emits none of this, and one spelling parses faster than twelve.
 #define ATOMSPAN_PTX_SCOPED(head, tail, ...) asm volatile(head tail : __VA_ARGS__ : "memory");
-#define ATOMSPAN_PTX_PLACED(head, tail, ...) \
-  const auto address = at.pointer;           \
-  ATOMSPAN_PTX_SCOPED(head, tail, __VA_ARGS__)
 #else
 #define ATOMSPAN_PTX_SCOPED(head, tail, ...)                                     \
   if constexpr (Scope <= thread_scope::block) {                                  \
@@ -39,8 +36,14 @@ inline constexpr int architecture = 0;  // the host pass only parses this back e
   } else {                                                                       \
     asm volatile(head ".sys" tail : __VA_ARGS__ : "memory");                     \
   }
+#endif
 
 // The operands may name `address`, which is `at` in the instruction's own space.
+#if !defined(__CUDA_ARCH__) || ATOMSPAN_UNOPTIMISED
+#define ATOMSPAN_PTX_PLACED(head, tail, ...) \
+  const auto address = at.pointer;           \
+  ATOMSPAN_PTX_SCOPED(head, tail, __VA_ARGS__)
+#else
 #define ATOMSPAN_PTX_PLACED(head, tail, ...)                \
   if (at.global) {                                          \
     const auto address = global_address(at.pointer);        \

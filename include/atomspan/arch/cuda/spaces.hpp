@@ -92,7 +92,11 @@ struct place {
 };
 
 ATOMSPAN_DEVICE place place_of(const void* pointer) {
-  return {pointer, is_global(pointer), is_shared(pointer)};
+  if constexpr (ATOMSPAN_UNOPTIMISED) {
+    return {pointer, false, false};  // choosing would cost more than it saves
+  } else {
+    return {pointer, is_global(pointer), is_shared(pointer)};
+  }
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend
