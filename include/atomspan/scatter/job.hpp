@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include <atomspan/core/errors.hpp>
 #include <atomspan/reduce/reducer.hpp>
 #include <atomspan/scatter/overlap.hpp>
 #include <atomspan/scatter/plan.hpp>

@@ -1,6 +1,7 @@
 // What each AMD target can do. An unlisted one gets only what all of them have.
 #pragma once
 
+#include <atomspan/core/memory_model.hpp>
 #include <atomspan/core/operations.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
