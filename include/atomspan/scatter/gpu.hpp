@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <atomspan/runtime/gpu/scratch.hpp>
@@ -89,7 +90,8 @@ template <class Job>
 static void scatter_on_gpu(const Job& job, gpu_stream stream, fault_record* faults) {
   using Reducer = typename Job::reducer;
   if (job.updates() == 0) return;
-  const beside_captures apart;
+  std::optional<beside_captures> apart;
+  if (faults == nullptr || Reducer::rounds) apart.emplace();  // only these allocate or wait
   if (faults == nullptr && is_capturing(stream)) {
     raise<std::invalid_argument>(
         "atomspan: on_gpu{stream} waits for its result, so it cannot be captured in a graph; "

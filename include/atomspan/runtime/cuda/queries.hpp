@@ -16,20 +16,24 @@ static inline bool has_memory_pools() {
 /// Never the same for two allocations of a process; empty if nothing is allocated there. Only the
 /// driver knows it, and programs need not link to the driver.
 static inline std::optional<unsigned long long> allocation_id(const void* pointer) {
-  static const auto get_attribute = [] {
+  static const auto get_attributes = [] {
     void* entry = nullptr;
 #if CUDART_VERSION >= 12050
-    ATOMSPAN_GPU_CALL(GetDriverEntryPointByVersion, "cuPointerGetAttribute", &entry, 12000,
+    ATOMSPAN_GPU_CALL(GetDriverEntryPointByVersion, "cuPointerGetAttributes", &entry, 12000,
                       cudaEnableDefault);
 #else
-    ATOMSPAN_GPU_CALL(GetDriverEntryPoint, "cuPointerGetAttribute", &entry, cudaEnableDefault);
+    ATOMSPAN_GPU_CALL(GetDriverEntryPoint, "cuPointerGetAttributes", &entry, cudaEnableDefault);
 #endif
-    return reinterpret_cast<decltype(&cuPointerGetAttribute)>(entry);
+    return reinterpret_cast<decltype(&cuPointerGetAttributes)>(entry);
   }();
+  // This form gives zero for a freed address. The other fails, which compute-sanitizer reports.
   unsigned long long id = 0;
-  const auto address = reinterpret_cast<CUdeviceptr>(pointer);
-  if (get_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, address) != CUDA_SUCCESS)
+  CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+  void* answer = &id;
+  if (get_attributes(1, &wanted, &answer, reinterpret_cast<CUdeviceptr>(pointer)) != CUDA_SUCCESS ||
+      id == 0) {
     return std::nullopt;
+  }
   return id;
 }
 
