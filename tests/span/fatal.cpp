@@ -46,3 +46,13 @@ TEST_CASE("an unchecked log") {
   support::launch(1, BODY(index_t) { four[-5] = 1; });
   CHECK(log.count() == 1);
 }
+
+#if GPU_BUILD
+TEST_CASE("a view from before any GPU code") {
+  const support::buffer<int> memory(4);
+  // What `watch` gives while the log has found no runtime.
+  const auto four = detail::view_access::rebind<bounds::strict, detail::plain_elements>(
+      device_span(memory.data(), 4), detail::logged_faults{});
+  launch_to_fail(1, BODY(index_t) { four[6] = 1; });
+}
+#endif

@@ -11,6 +11,8 @@ CASES = {
 }
 
 program = sys.argv[1]
+if not program.endswith("-host"):
+    CASES["a view from before any GPU code"] = "index 6 is out of bounds for axis 0 with size 4"
 for case, message in CASES.items():
     child = subprocess.run(
         [program, f"--test-case={case}", "--minimal"],
