@@ -1,7 +1,7 @@
 // A parameter that takes nothing, and says why.
 //
 // A static_assert would hide a mistake from `requires`, and an absent overload would not explain
-// it. A deleted conversion does both: every compiler's first error spells out the reason's name.
+// it. With a deleted conversion `requires` is false, and the first error names the reason.
 #pragma once
 
 #include <atomspan/core/config.hpp>

@@ -12,7 +12,7 @@ struct kernel_setting {
   table_shape table;
   unsigned rounds_per_flush;
   bool device_memory;    // whether assume::device_memory holds for the output
-  fault_record* faults;  // null if the indices are known to be good
+  fault_record* faults;  // null if no index can be a fault
 };
 
 template <class Number>
