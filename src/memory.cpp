@@ -3,6 +3,9 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include <cstdint>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 namespace ATOMSPAN_NAMESPACE {
@@ -11,7 +14,7 @@ namespace {
 const char* name_of(const detail::memory_facts& facts) {
   switch (facts.kind) {
     case memory_kind::pageable:
-      return "ordinary host memory";
+      return facts.in_file ? "host memory that may belong to a file" : "ordinary host memory";
     case memory_kind::pinned:
       return "pinned host memory";
     case memory_kind::managed:
@@ -19,17 +22,39 @@ const char* name_of(const detail::memory_facts& facts) {
     case memory_kind::peer:
       return "memory of another GPU";
     default:
-      return facts.special ? "fine-grained memory of this GPU" : "ordinary memory of this GPU";
+      if (facts.special) return "fine-grained or uncached memory of this GPU";
+      return facts.foreign ? "device memory that may be another process's, on any GPU"
+                           : "ordinary memory of this GPU";
   }
+}
+
+/// Shared and huge-page mappings have a file behind them too.
+bool is_anonymous(const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::uintptr_t first = 0;
+    std::uintptr_t end = 0;
+    char dash = 0;
+    std::string permissions, offset, device, inode;
+    std::istringstream(line) >> std::hex >> first >> dash >> end >> permissions >> offset >>
+        device >> inode;
+    if (first <= address && address < end) return inode == "0";
+  }
+  return false;
 }
 
 }  // namespace
 
 memory_report detail::judge_memory(const memory_facts& facts) {
   const auto report = [&](std::optional<thread_scope> scope, const std::string& why) {
-    return memory_report{facts.kind, scope, facts.kind == memory_kind::device && !facts.special,
-                         name_of(facts) + why};
+    return memory_report{facts.kind, scope, facts.is_ordinary(), name_of(facts) + why};
   };
+  if (facts.mapped_elsewhere) {
+    return report(std::nullopt,
+                  ", which this GPU reaches at another address: pass the one that "
+                  "cudaHostGetDevicePointer or hipHostGetDevicePointer gives");
+  }
   if (!facts.reachable) return report(std::nullopt, ", which this GPU cannot reach");
 
   const bool linked = facts.link_has_atomics.value_or(false);
@@ -41,8 +66,13 @@ memory_report detail::judge_memory(const memory_facts& facts) {
                                     ", and this GPU's updates would depend on it; keep "
                                     "atomics in device memory and copy the results");
   }
-  if (!facts.coherent) {
-    return report(thread_scope::device, ": other processors see it only between kernels");
+  if (!facts.coherent || facts.foreign) {
+    return report(thread_scope::device, ": other processors may see it only between kernels");
+  }
+  if (facts.in_file) {
+    return report(thread_scope::device,
+                  ": its pages cannot move to the GPU, so updates are atomic only among this "
+                  "GPU's threads");
   }
   if (!linked) {
     return report(thread_scope::device,
@@ -66,7 +96,10 @@ memory_report inspect_memory(const void* pointer) {
         "atomspan: this program has no GPU runtime; include <atomspan/memory.hpp> in a file that "
         "nvcc or hipcc compiles");
   }
-  return detail::judge_memory(runtime->describe(pointer));
+  detail::memory_facts facts = runtime->describe(pointer);
+  // Slow to find out, and it changes nothing at device scope, so scatter does not ask.
+  facts.in_file = facts.atomics_move_pages && facts.reachable && !is_anonymous(pointer);
+  return detail::judge_memory(facts);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE

@@ -30,6 +30,9 @@ namespace detail {
 
 /// What the runtime says of a pointer, seen from the current GPU.
 struct memory_facts {
+  /// Whether `assume::device_memory` is true of it.
+  bool is_ordinary() const { return kind == memory_kind::device && !special && !foreign; }
+
   memory_kind kind = memory_kind::pageable;
   bool reachable = false;
   /// Whether other processors see it coherently while a kernel runs.
@@ -40,6 +43,13 @@ struct memory_facts {
   std::optional<bool> link_has_atomics;
   /// Whether the GPU leaves atomics on outside memory to the link, rather than doing them itself.
   bool atomics_need_link = false;
+  /// Device memory that is not known to be this process's own, so it may lie on any GPU.
+  bool foreign = false;
+  /// Host memory that the GPU knows by another address.
+  bool mapped_elsewhere = false;
+  /// Host memory whose atomics rely on moving the page to the GPU, which a file's page cannot do.
+  bool atomics_move_pages = false;
+  bool in_file = false;
 };
 
 memory_report judge_memory(const memory_facts& facts);

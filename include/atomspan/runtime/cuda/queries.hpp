@@ -58,17 +58,6 @@ static inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
                     most_shared_bytes());
 }
 
-static inline bool all_peers_have_atomics(int device) {
-  int count = 0;
-  ATOMSPAN_GPU_CALL(GetDeviceCount, &count);
-  for (int peer = 0; peer < count; ++peer) {
-    int reaches = 0;
-    if (peer != device) ATOMSPAN_GPU_CALL(DeviceCanAccessPeer, &reaches, peer, device);
-    if (reaches != 0 && !peer_has_atomics(peer, device)) return false;
-  }
-  return true;
-}
-
 static inline memory_facts describe_memory(const void* pointer) {
   const int device = current_device();
   cudaPointerAttributes found{};
@@ -78,8 +67,12 @@ static inline memory_facts describe_memory(const void* pointer) {
   if (found.type == cudaMemoryTypeUnregistered) {
     facts.reachable = device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
     facts.link_has_atomics = true;
+    facts.atomics_move_pages =
+        device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) == 0;
   } else if (found.type == cudaMemoryTypeHost) {
     facts.kind = memory_kind::pinned;
+    facts.mapped_elsewhere = facts.reachable && found.devicePointer != pointer;
+    facts.reachable = found.devicePointer == pointer;
     facts.link_has_atomics = device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0;
   } else if (found.type == cudaMemoryTypeManaged) {
     facts.kind = memory_kind::managed;

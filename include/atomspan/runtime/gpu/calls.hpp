@@ -48,6 +48,25 @@ static inline bool peer_has_atomics(int from, int to) {
   return value != 0;
 }
 
+static inline bool reaches_peer(int from, int to) {
+  int reaches = 0;
+  ATOMSPAN_GPU_CALL(DeviceCanAccessPeer, &reaches, from, to);
+  return reaches != 0;
+}
+
+/// On every link that this GPU has to another, either way.
+static inline bool all_peers_have_atomics(int device) {
+  const auto lacks = [](int from, int to) {
+    return reaches_peer(from, to) && !peer_has_atomics(from, to);
+  };
+  int count = 0;
+  ATOMSPAN_GPU_CALL(GetDeviceCount, &count);
+  for (int peer = 0; peer < count; ++peer) {
+    if (peer != device && (lacks(peer, device) || lacks(device, peer))) return false;
+  }
+  return true;
+}
+
 static inline bool is_capturing(gpu_stream stream) {
   ATOMSPAN_GPU(StreamCaptureStatus) capture{};
   ATOMSPAN_GPU_CALL(StreamIsCapturing, stream, &capture);

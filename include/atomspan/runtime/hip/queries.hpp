@@ -1,6 +1,10 @@
 // What the HIP runtime says about memory and the device.
 #pragma once
 
+#include <dlfcn.h>
+
+#include <cstdint>
+
 #include <atomspan/runtime/gpu/calls.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -52,36 +56,76 @@ static inline memory_kind kind_of(const hipPointerAttribute_t& found, int device
   return found.device == device ? memory_kind::device : memory_kind::peer;
 }
 
-static inline memory_facts describe_memory(const void* pointer) {
-  const int device = current_device();
+/// The flags cannot say: an environment variable, later advice and the lack of HMM all make memory
+/// coarse-grained.
+static inline bool is_fine_grained(const void* pointer) {
+  std::uint32_t mode = hipMemRangeCoherencyModeIndeterminate;
+  const hipError_t status =
+      hipMemRangeGetAttribute(&mode, sizeof mode, hipMemRangeAttributeCoherencyMode, pointer, 1);
+  return answered(status, "hipMemRangeGetAttribute") && mode == hipMemRangeCoherencyModeFineGrain;
+}
+
+/// HIP calls whatever it did not allocate the current GPU's, with no flags: another process's
+/// memory, or another runtime's. Only ROCr, under it, knows better.
+static inline bool allocated_by_hip(const void* pointer) {
+  // The start of hsa_amd_pointer_info_t. ROCr fills in `size` bytes.
+  struct pointer_info {
+    std::uint32_t size = sizeof(pointer_info);
+    std::uint32_t type = 0;
+    void* base = nullptr;
+  };
+  constexpr std::uint32_t from_allocator = 1;  // HSA_EXT_POINTER_TYPE_HSA
+  using query = int (*)(const void*, pointer_info*, void*, void*, void*);
+  static const auto ask = reinterpret_cast<query>(dlsym(RTLD_DEFAULT, "hsa_amd_pointer_info"));
+  pointer_info info;
+  if (ask == nullptr || ask(pointer, &info, nullptr, nullptr, nullptr) != 0) return false;
+  if (info.type != from_allocator) return false;
+  void* base = nullptr;
+  std::size_t size = 0;
+  ATOMSPAN_GPU_CALL(MemGetAddressRange, &base, &size, const_cast<void*>(pointer));
+  return base == info.base;
+}
+
+/// The facts that decide `is_ordinary`.
+static inline memory_facts identify_memory(const void* pointer, hipPointerAttribute_t& found) {
   memory_facts facts;
-  hipPointerAttribute_t found{};
   if (answered(hipPointerGetAttributes(&found, pointer), "hipPointerGetAttributes")) {
-    facts.kind = kind_of(found, device);
+    facts.kind = kind_of(found, current_device());
   }
-  facts.reachable = true;
-  facts.link_has_atomics = host_has_atomics(device);
-  facts.atomics_need_link = facts.kind != memory_kind::device;
-  if (facts.kind == memory_kind::pageable) {
-    facts.reachable = device_attribute(hipDeviceAttributePageableMemoryAccess) != 0;
-  } else if (facts.kind == memory_kind::pinned) {
-    facts.coherent = (found.allocationFlags & hipHostMallocNonCoherent) == 0;
-  } else if (facts.kind != memory_kind::managed) {
-    facts.special = (found.allocationFlags & hipDeviceMallocFinegrained) != 0;
-    facts.coherent = facts.special;
-  }
-  if (facts.kind == memory_kind::peer) {
-    int reaches = 0;
-    ATOMSPAN_GPU_CALL(DeviceCanAccessPeer, &reaches, device, found.device);
-    facts.reachable = reaches != 0;
-    facts.link_has_atomics = peer_has_atomics(device, found.device);
+  if (facts.kind == memory_kind::device) {
+    facts.special = found.allocationFlags != 0;  // even contiguous memory is uncached
+    facts.foreign = !allocated_by_hip(pointer);
   }
   return facts;
 }
 
 static inline bool is_ordinary_device_memory(const void* pointer) {
-  const memory_facts facts = describe_memory(pointer);
-  return facts.kind == memory_kind::device && !facts.special;
+  hipPointerAttribute_t found{};
+  return identify_memory(pointer, found).is_ordinary();
+}
+
+static inline memory_facts describe_memory(const void* pointer) {
+  const int device = current_device();
+  hipPointerAttribute_t found{};
+  memory_facts facts = identify_memory(pointer, found);
+  facts.reachable = true;
+  facts.link_has_atomics = host_has_atomics(device);
+  facts.atomics_need_link = facts.kind != memory_kind::device || facts.foreign;
+  if (facts.kind == memory_kind::pageable) {
+    facts.reachable = device_attribute(hipDeviceAttributePageableMemoryAccess) != 0;
+  } else if (facts.kind == memory_kind::pinned) {
+    void* mapped = nullptr;  // the attributes have the address for the GPU that registered it
+    ATOMSPAN_GPU_CALL(HostGetDevicePointer, &mapped, const_cast<void*>(pointer), 0);
+    facts.mapped_elsewhere = mapped != pointer;
+    facts.reachable = mapped == pointer;
+  } else if (facts.kind == memory_kind::peer) {
+    facts.reachable = reaches_peer(device, found.device);
+    facts.link_has_atomics = peer_has_atomics(device, found.device);
+  } else if (facts.foreign) {
+    facts.link_has_atomics = all_peers_have_atomics(device);
+  }
+  facts.coherent = facts.reachable && is_fine_grained(pointer);
+  return facts;
 }
 
 static inline int multiprocessor_count() {
