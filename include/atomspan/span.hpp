@@ -31,10 +31,13 @@ concept own_span =
 }  // namespace ATOMSPAN_NAMESPACE
 
 #if ATOMSPAN_HAS_HOST
+// nvcc 12.0 would drop a qualifier from these names.
+namespace std::ranges {  // NOLINT(bugprone-std-namespace-modification): they are specialisations
 template <atomspan::detail::own_span S>
-inline constexpr bool std::ranges::enable_view<S> = true;
+inline constexpr bool enable_view<S> = true;
 template <atomspan::detail::own_span S>
-inline constexpr bool std::ranges::enable_borrowed_range<S> = true;
+inline constexpr bool enable_borrowed_range<S> = true;
+}  // namespace std::ranges
 #endif
 
 #endif

@@ -6,12 +6,8 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
-// Fences that only acquire or only release came with CUDA 12.8.
-#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
-inline constexpr bool has_one_way_fences = architecture >= 90;
-#else
-inline constexpr bool has_one_way_fences = false;
-#endif
+/// Fences that only acquire or only release.
+inline constexpr bool has_one_way_fences = architecture >= 90 && toolkit >= 1208;
 
 template <thread_scope Scope>
 ATOMSPAN_DEVICE void fence(memory_order order) {

@@ -21,9 +21,9 @@ template <class Number>
 concept float_vector = one_of<Number, pack<float, 2>, pack<float, 4>>;
 
 template <class Number>
-concept add_instruction =
-    one_of<Number, float, double, pack<binary16, 2>> ||
-    (architecture >= 90 && (one_of<Number, pack<brain16, 2>> || float_vector<Number>));
+concept add_instruction = one_of<Number, float, double, pack<binary16, 2>> ||
+                          (architecture >= 90 && (one_of<Number, pack<brain16, 2>> ||
+                                                  (float_vector<Number> && toolkit >= 1201)));
 
 template <thread_scope Scope, assume Assume, class Op, class Number>
 inline constexpr bool has_instruction =

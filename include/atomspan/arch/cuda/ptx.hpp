@@ -19,6 +19,18 @@ inline constexpr int architecture = __CUDA_ARCH__ / 10;
 inline constexpr int architecture = 0;  // the host pass only parses this back end
 #endif
 
+/// The CUDA release whose PTX is being written, as 1204 for 12.4. clang writes the toolkit's, or
+/// the newest that it knows.
+#if defined(__CUDACC_VER_MAJOR__)
+inline constexpr int toolkit = __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__;
+#else
+inline constexpr int installed = CUDA_VERSION / 1000 * 100 + CUDA_VERSION % 1000 / 10;
+inline constexpr int known_to_clang = __clang_major__ >= 20   ? installed
+                                      : __clang_major__ == 19 ? 1205
+                                                              : 1201;
+inline constexpr int toolkit = installed < known_to_clang ? installed : known_to_clang;
+#endif
+
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend
 
 // clang-format off

@@ -4,11 +4,12 @@
 #include <atomspan/arch/cuda/ptx.hpp>
 
 // Never defined: only a kernel that reaches it fails to build, and host code is left alone.
-extern "C" __device__ void atomspan_16_byte_atomics_need_sm_90_or_the_host();
+extern "C" __device__ void atomspan_16_byte_atomics_need_sm_90_and_cuda_12_4_or_the_host();
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
-inline constexpr lib::size_t widest_update = architecture >= 90 ? 16 : 8;
+// CUDA 12.3 has these instructions too, but not at system scope, which is the default.
+inline constexpr lib::size_t widest_update = architecture >= 90 && toolkit >= 1204 ? 16 : 8;
 
 struct halves {
   unsigned long long low;
@@ -22,7 +23,7 @@ ATOMSPAN_DEVICE halves load_wide(place at, memory_order order) {
     ATOMSPAN_PTX_LOAD("{.reg .b128 v; ld", ".b128 v, [%2]; mov.b128 {%0, %1}, v;}", "=l"(value.low),
                       "=l"(value.high) : "l"(address))
   } else {
-    atomspan_16_byte_atomics_need_sm_90_or_the_host();
+    atomspan_16_byte_atomics_need_sm_90_and_cuda_12_4_or_the_host();
   }
   return value;
 }
@@ -33,7 +34,7 @@ ATOMSPAN_DEVICE void store_wide(place at, halves value, memory_order order) {
     ATOMSPAN_PTX_STORE("{.reg .b128 v; mov.b128 v, {%1, %2}; st", ".b128 [%0], v;}", : "l"(address),
                        "l"(value.low), "l"(value.high))
   } else {
-    atomspan_16_byte_atomics_need_sm_90_or_the_host();
+    atomspan_16_byte_atomics_need_sm_90_and_cuda_12_4_or_the_host();
   }
 }
 
@@ -54,7 +55,7 @@ ATOMSPAN_DEVICE halves compare_exchange_wide(place at, halves expected, halves d
                          ".cas.b128 e, [%2], e, d; mov.b128 {%0, %1}, e;}", "+l"(expected.low),
                          "+l"(expected.high) : "l"(address), "l"(desired.low), "l"(desired.high))
   } else {
-    atomspan_16_byte_atomics_need_sm_90_or_the_host();
+    atomspan_16_byte_atomics_need_sm_90_and_cuda_12_4_or_the_host();
   }
   return expected;
 }

@@ -43,7 +43,7 @@ class vendor_runtime final : public gpu_runtime {
   memory_facts describe(const void* pointer) const override { return describe_memory(pointer); }
 };
 
-constexpr vendor_runtime own_runtime;
+constexpr vendor_runtime own_runtime{};
 
 }  // namespace
 
