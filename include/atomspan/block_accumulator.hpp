@@ -28,6 +28,11 @@ class block_accumulator {
   static_assert(detail::reduces<Op, T>,
                 "atomspan: an accumulator needs a writable number type and an operation of op:: "
                 "that suits it and can be applied in any order");
+#if defined(__HIP_CPU_RT__)
+  static_assert(sizeof(T) == 0,
+                "atomspan: under HIP-CPU a block's threads would clear each other's updates in an "
+                "accumulator; update through relaxed_view(out) instead");
+#endif
   using Reducer = detail::reducer_for<Op, T>;
   using State = typename Reducer::state;
   using table = detail::block_table<Reducer, detail::remaining_threads>;
@@ -95,7 +100,8 @@ class block_accumulator {
   ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, index_t keys) {
     const index_t skipped =
         (alignof(State) - detail::misalignment(storage, alignof(State))) % alignof(State);
-    if (bytes <= skipped) return {storage, {}};
+    // A thread's own array cannot be the block's table.
+    if (bytes <= skipped || detail::target::is_private(storage)) return {storage, {}};
     return {static_cast<char*>(storage) + skipped,
             detail::table_with_copies<State>(keys, bytes - skipped)};
   }
