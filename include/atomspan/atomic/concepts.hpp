@@ -35,15 +35,26 @@ concept complex_like = floating<typename T::value_type> &&
                        };
 
 template <class T>
-concept has_xy = floating<decltype(T::x)> && lib::is_same_v<decltype(T::x), decltype(T::y)>;
+concept has_xy = lib::is_same_v<decltype(T::x), decltype(T::y)>;
 
 template <class T>
 concept has_xyzw = has_xy<T> && lib::is_same_v<decltype(T::x), decltype(T::z)> &&
                    lib::is_same_v<decltype(T::x), decltype(T::w)>;
 
 template <class T>
-concept vector_like = has_xy<T> && (sizeof(T) == (has_xyzw<T> ? 4 : 2) * sizeof(T::x)) &&
+inline constexpr int lanes_of = has_xyzw<T> ? 4 : (has_xy<T> ? 2 : 1);
+
+/// Its members x, or x and y, or x to w, take up all its bytes.
+template <class T>
+concept filled_by_lanes = (sizeof(T) == lanes_of<T> * sizeof(T::x));
+
+template <class T>
+concept vector_like = floating<decltype(T::x)> && has_xy<T> && filled_by_lanes<T> &&
                       (alignof(T) >= sizeof(T) || alignof(T) >= 16) && !complex_like<T>;
+
+/// HIP's int2 and its kin hold a union, which hides from the compiler that they have no padding.
+template <class T>
+concept integer_vector = integer<decltype(T::x)> && filled_by_lanes<T>;
 
 template <class T>
 struct pack_of {};
@@ -53,7 +64,7 @@ struct pack_of<T> {
 };
 template <vector_like T>
 struct pack_of<T> {
-  using type = pack<format_t<decltype(T::x)>, (has_xyzw<T> ? 4 : 2)>;
+  using type = pack<format_t<decltype(T::x)>, lanes_of<T>>;
 };
 
 template <class Float, int Lanes>
@@ -100,7 +111,7 @@ ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
     }
     if (sizeof(T) > 16 || (sizeof(T) & (sizeof(T) - 1)) != 0) return broken_rule::size;
     if (alignof(T) < sizeof(T)) return broken_rule::alignment;
-    const bool proven = number || lib::has_unique_object_representations_v<T>;
+    const bool proven = number || integer_vector<T> || lib::has_unique_object_representations_v<T>;
     if (!proven && !enable_atomic_value<T>) return broken_rule::padding;
     return Volatile && sizeof(T) == 16 ? broken_rule::wide_volatile : broken_rule::none;
   }
