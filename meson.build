@@ -28,6 +28,7 @@ endforeach
 
 if wanted['tests'] or wanted['examples'] or wanted['benchmarks']
   subdir('toolchains')
+  example_names = ['count_bytes', 'work_queue', 'arg_max', 'particles', 'embedding_gradient']
   foreach part : ['examples', 'tests', 'benchmarks']
     if wanted[part]
       subdir(part)

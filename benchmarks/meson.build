@@ -29,7 +29,7 @@ foreach vendor, gpu : gpus
   benchmark('scatter-' + vendor, python, args: ['-B', files('scatter/run.py'), contenders], timeout: 0)
 endforeach
 
-if nvcc.found()
+if 'debug_device' in gpus.get('cuda', {})
   cuda = gpus['cuda']
   debug = custom_target(
     input: cuda['compile'].process('debug.cpp', extra_args: cuda['debug_device']),

@@ -1,6 +1,6 @@
 # Each example is one source file, built for the host and for each GPU.
 examples = {}
-foreach name : ['count_bytes', 'work_queue', 'arg_max', 'particles', 'embedding_gradient']
+foreach name : example_names
   source = files(name + '.cpp')
   examples += {name + '-host': executable(name + '-host', source, dependencies: host_program_dep)}
   foreach vendor, gpu : gpus

@@ -6,6 +6,8 @@
 #include <functional>
 #include <future>
 #include <latch>
+#include <memory>
+#include <type_traits>
 #include <vector>
 
 #include <atomspan/core/config.hpp>
@@ -32,6 +34,29 @@ inline void run_on_threads(std::int64_t count, std::int64_t threads,
 }
 
 #if GPU_BUILD
+struct grid {
+  dim3 blocks;
+  dim3 threads;
+  std::size_t shared_bytes = 0;
+};
+
+/// kernel<<<...>>>(arguments...), in a form that the executor's compiler can read too.
+template <class... Parameters>
+void start_kernel(void (*kernel)(Parameters...), grid shape,
+                  std::type_identity_t<Parameters>... arguments) {
+  void* pointers[] = {std::addressof(arguments)..., nullptr};
+  GPU_CALL(LaunchKernel, reinterpret_cast<const void*>(kernel), shape.blocks, shape.threads,
+           pointers, shape.shared_bytes, nullptr);
+}
+
+/// The same, and waits.
+template <class... Parameters>
+void run_kernel(void (*kernel)(Parameters...), grid shape,
+                std::type_identity_t<Parameters>... arguments) {
+  support::start_kernel(kernel, shape, arguments...);
+  finish_kernels();
+}
+
 template <class Body>
 __global__ void each_id(std::int64_t count, Body body) {
   const std::int64_t id = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -45,8 +70,8 @@ void launch(std::int64_t count, const Body& body) {
   if (count == 0) return;
 #if GPU_BUILD
   constexpr unsigned block = 256;
-  each_id<<<static_cast<unsigned>((count + block - 1) / block), block>>>(count, body);
-  finish_kernels();
+  const grid shape{static_cast<unsigned>((count + block - 1) / block), block};
+  support::run_kernel(each_id<Body>, shape, count, body);
 #else
   run_on_threads(count, std::min<std::int64_t>(count, 4), body);
 #endif

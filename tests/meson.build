@@ -10,17 +10,27 @@ endif
 slow_tests = get_option('slow_tests')
 test_env = {'PYTHONPATH': root, 'PYTHONDONTWRITEBYTECODE': '1'}
 if get_option('require_gpu')
-  test_env += {'ATOMSPAN_REQUIRE_GPU': '1'}
+  test_env += {'ATOMSPAN_REQUIRE_GPU': gpus.keys().length() > 0 ? ' '.join(gpus.keys()) : 'cuda hip'}
 endif
+sanitized = get_option('b_sanitize') != 'none'
+under_tsan = get_option('b_sanitize') == 'thread'
+subdir('executor')
 
 # Each folder adds its doctest programs here, by name:
 #   sources    the same files serve every build
-#   for        the builds to make, if not all of host, cuda and hip
+#   for        the builds to make, if not all of host, cuda, hip and the executor's
 #   flags      more compiler flags; an option of toolchains/ that is true adds the GPU compiler's own
 #   slow       the builds that are skipped without the option slow_tests
+#   absent     the builds that cannot be made here, each with its reason
+#   wide       it has cases in the suite "16 bytes", which not every machine can run
 #   traps      it faults on purpose, so memcheck leaves it out
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
+native_builds = ['host', 'cuda', 'hip']
+executor_builds = executor_runs.keys()
+# The executor's targets differ only in their instructions, so most programs need just the first.
+one_target = native_builds + ['gfx90a']
+other_targets = ['gfx908', 'gfx942', 'gfx1030', 'gfx1200']
 # And its Python tests that drive compilers, as name: [script, arguments...]. One that lacks a tool
 # skips.
 script_tests = {}
@@ -37,10 +47,9 @@ subdir('memory')
 subdir('interop')
 subdir('kernels')
 subdir('programs')
+subdir('amd')
 
-skip = ['-c', 'import sys; print("skipped:", sys.argv[1]); sys.exit(77)']
-under_tsan = get_option('b_sanitize') == 'thread'
-every_build = ['host', 'cuda', 'hip']
+absent = files('support/absent.py')
 machine = files('support/machine.cpp')
 main = static_library('main', 'support/main.cpp',
   cpp_args: test_flags,
@@ -49,102 +58,131 @@ main = static_library('main', 'support/main.cpp',
 )
 cpu_machine = static_library('machine', machine, dependencies: host_program_dep)
 
-# No two threads share a cell in the differential tests, and they take a minute under that sanitizer.
-filter = under_tsan and not slow_tests ? '--test-case-exclude=*match the model*' : []
-
-binaries = {}
-foreach name, program : programs
-  if 'host' in program.get('for', every_build)
-    binaries += {name + '-host': executable(name + '-host', program['sources'],
-      cpp_args: test_flags + program.get('flags', []),
-      link_with: [main, cpu_machine],
-      dependencies: host_program_dep,
-      override_options: get_option('optimization') == '0' ? [] : ['optimization=1'],
-    )}
+# Why each build that this configuration lacks is missing, and the vendor whose GPU would run it.
+missing = {}
+foreach vendor, compiler : {'cuda': 'nvcc 12 or later', 'hip': 'hipcc'}
+  if get_option(vendor).disabled()
+    missing += {vendor: [vendor + ' is disabled']}
+  elif vendor not in gpus
+    missing += {vendor: ['no ' + compiler, vendor]}
   endif
 endforeach
+foreach target : no_executor == '' ? [] : executor_builds
+  missing += {target: [no_executor]}
+endforeach
 
+machines = {'host': cpu_machine}
 foreach vendor, gpu : gpus
-  gpu_machine = custom_target(
+  machines += {vendor: custom_target(
     input: gpu['compile'].process(machine),
     output: 'machine-@0@.o'.format(vendor),
     command: ['cp', '@INPUT@', '@OUTPUT@'],
-  )
-  foreach name, program : programs
-    affordable = slow_tests or vendor not in program.get('slow', [])
-    if affordable and vendor in program.get('for', every_build)
-      flags = test_flags + gpu['light_host'] + program.get('flags', [])
-      foreach option : ['fast_math', 'light_device', 'debug_device', 'separate']
-        flags += program.get(option, false) ? gpu[option] : []
-      endforeach
-      binaries += {name + '-' + vendor: custom_target(
-        input: [gpu['compile'].process(program['sources'], extra_args: flags), gpu_machine,
-                main.extract_all_objects(recursive: false)],  # nvlink cannot read a thin archive
-        output: name + '-' + vendor,
-        command: gpu[program.get('separate', false) ? 'link_separate' : 'link'],
-        build_by_default: true,
-      )}
-    endif
-  endforeach
+  )}
 endforeach
-
-foreach name, program : programs
-  foreach build : every_build
-    title = name + '-' + build
-    if title in binaries
-      test(title, 'runner' in program ? python : launcher,
-        args: [program.get('runner', []), binaries[title], filter],
-        env: test_env,
-        suite: program.get('traps', false) ? [build, 'traps'] : build,
-        timeout: 600,
-      )
-    elif build in program.get('for', every_build) and (build == 'cuda' or build in gpus)
-      test(title, python, args: [skip, build in gpus ? 'slow_tests is off' : 'no nvcc'], suite: build)
-    endif
-  endforeach
-endforeach
-
-# The AMD back end's loops, masks and orders, on host threads: clang has its builtins for x86 too.
-clang = find_program('clang++-19', 'clang++-15', 'clang++', version: '>=15', required: false)
-if clang.found() and get_option('b_sanitize') == 'none'
-  on_cpu = generator(clang,
-    output: '@BASENAME@.o',
-    depfile: '@BASENAME@.d',
-    arguments: gpu_flags + test_flags + ['-O0', '-DATOMSPAN_HIP_ON_CPU'] + object_flags,
-  )
-  binary = custom_target(
-    input: [on_cpu.process(programs['atomic']['sources'], machine), main],
-    output: 'atomic-amd-on-cpu',
-    command: [clang, '@INPUT@', '-pthread', '-o', '@OUTPUT@'],
-  )
-  test('atomic-amd-on-cpu', launcher, args: binary, suite: 'tools', timeout: 600)
-else
-  test('atomic-amd-on-cpu', python, args: [skip, 'no clang'], suite: 'tools')
+if no_executor == ''
+  # It does nothing that depends on the target.
+  machines += {'executor': static_library('machine-executor', machine, dependencies: executor_dep)}
 endif
 
+# No two threads share a cell in the differential tests, and they take a minute under that sanitizer.
+filter = under_tsan and not slow_tests ? '--test-case-exclude=*match the model*' : []
+light = get_option('optimization') == '0' ? [] : ['optimization=1']
+
+binaries = {}
+foreach name, program : programs
+  foreach build : program.get('for', native_builds + executor_builds)
+    title = name + '-' + build
+    flags = test_flags + program.get('flags', [])
+    why_not = missing.get(build, [])
+    if build in program.get('absent', {})
+      why_not = [program['absent'][build]]
+    elif build in program.get('slow', []) and not slow_tests and why_not.length() == 0
+      why_not = ['slow_tests is off']
+    endif
+    foreach option : build in gpus ? ['fast_math', 'light_device', 'debug_device', 'separate'] : []
+      if program.get(option, false) and option not in gpus[build]
+        why_not = ['this compiler has no ' + option]
+      elif program.get(option, false)
+        flags += gpus[build][option]
+      endif
+    endforeach
+
+    if why_not.length() > 0
+      command = [absent, why_not]
+    else
+      if build in gpus
+        gpu = gpus[build]
+        binary = custom_target(
+          input: [gpu['compile'].process(program['sources'], extra_args: gpu['light_host'] + flags),
+                  machines[build],
+                  main.extract_all_objects(recursive: false)],  # nvlink cannot read a thin archive
+          output: title,
+          command: gpu[program.get('separate', false) ? 'link_separate' : 'link'],
+          build_by_default: true,
+        )
+      else
+        on_host = build == 'host'
+        binary = executable(title, program['sources'],
+          cpp_args: flags + (on_host ? [] : ['-D__@0@__'.format(build)]),
+          link_with: [main, machines[on_host ? build : 'executor']],
+          dependencies: on_host ? host_program_dep : executor_dep,
+          override_options: light,
+        )
+      endif
+      binaries += {title: binary}
+      command = [program.get('runner', []), binary, filter]
+    endif
+
+    parts = {'': []}
+    if program.get('wide', false) and build in native_builds
+      parts = {'': ['--test-suite-exclude=16 bytes'], '-16-bytes': ['--test-suite=16 bytes']}
+    endif
+    suite = build in native_builds ? build : 'executor'
+    foreach run, settings : executor_runs.get(build, {'': {}})
+      foreach part, choice : parts
+        test(name + part + '-' + build + run,
+          why_not.length() > 0 or 'runner' in program ? python : launcher,
+          args: command + (why_not.length() > 0 ? [] : choice),
+          env: test_env + settings,
+          suite: program.get('traps', false) ? [suite, 'traps'] : suite,
+          timeout: 900,
+        )
+      endforeach
+    endforeach
+  endforeach
+endforeach
+
 subdir('examples')
+
+# Plants faults in a copy of the library, to see that the executor finds them.
+mutants = [absent, sanitized ? 'it is built without the sanitizer' : no_executor]
+if no_executor == '' and not sanitized
+  mutants = [files('amd/mutants.py'), compilers['host'], test_flags, executor_flags, '-D__gfx90a__',
+             '--', main, machines['executor'], executor_lib, atomspan_lib, executor_link_flags,
+             '-lboost_context', '-ldl', '-pthread']
+endif
+test('mutants', python, args: mutants, env: test_env, suite: 'executor', timeout: 600)
 
 subdir('code')
 subdir('compile')
 subdir('adoption')
 foreach name, command : script_tests
   left_out = name in slow_scripts and not slow_tests
-  test(name, python, args: left_out ? [skip, 'slow_tests is off'] : command,
+  test(name, python, args: left_out ? [absent, 'slow_tests is off'] : command,
     env: test_env, suite: 'tools', timeout: 600)
 endforeach
 
 add_test_setup('memcheck',
   exe_wrapper: [launcher, 'compute-sanitizer', '--error-exitcode=1', '--require-cuda-init=no'],
   env: {'ATOMSPAN_UNDER_MEMCHECK': '1'},
-  exclude_suites: ['host', 'hip', 'tools', 'traps'],
+  exclude_suites: ['host', 'hip', 'executor', 'tools', 'traps'],
 )
 
-if under_tsan
-  foreach race : ['relaxed message passing', 'relaxed spin lock']
-    test('ThreadSanitizer flags ' + race, binaries['atomic-host'],
-      args: ['--no-skip', '--test-case=' + race],
-      should_fail: true,
-      suite: 'host',
-    )
-  endforeach
-endif
+foreach race : ['relaxed message passing', 'relaxed spin lock']
+  test('ThreadSanitizer flags ' + race, under_tsan ? binaries['atomic-host'] : python,
+    args: under_tsan ? ['--no-skip', '--test-case=' + race] : [absent, 'another sanitizer or none'],
+    env: test_env,
+    should_fail: under_tsan,
+    suite: 'host',
+  )
+endforeach

@@ -16,6 +16,9 @@ host_program_dep = declare_dependency(
 
 gpu_flags = ['-std=c++20', '-O2', '-I' + root / 'include', '-I' + root]
 object_flags = ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
+# The device pass would warn of the NaNs in host code that it only parses.
+clang_fast_math = ['-Xarch_device', '-ffast-math', '-Wno-nan-infinity-disabled',
+                   '-Wno-unknown-warning-option']
 toolchains = {}
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
@@ -46,6 +49,28 @@ if nvcc.found()
   }}
 endif
 
+clang_cuda = get_option('clang_cuda')
+if nvcc.found() and clang_cuda.length() > 0
+  archs = []
+  foreach arch : get_option('nvidia_archs')
+    archs += '--cuda-gpu-arch=' + arch
+  endforeach
+  # nvcc still links, and only it has -G and -rdc.
+  toolchains += {'cuda': {
+    'compiler': find_program('env'),
+    'before': clang_cuda,
+    'archs': archs,
+    'linker': [nvcc, toolchains['cuda']['archs']],
+    'flags': ['-x', 'cuda', '-Wno-unknown-cuda-version', '-fPIC'] + warnings,
+    'light_device': [],
+    'pic': [],
+    'link_flags': ['--no-device-link'],
+    'werror': ['-Werror'],
+    'fast_math': clang_fast_math,
+    'light_host': ['-Xarch_host', '-O0'],
+  }}
+endif
+
 hipcc = find_program('hipcc', '/opt/rocm/bin/hipcc', required: get_option('hip'))
 if hipcc.found()
   archs = []
@@ -60,7 +85,7 @@ if hipcc.found()
     'pic': ['-fPIC'],
     'link_flags': [],
     'werror': ['-Werror'],
-    'fast_math': ['-Xarch_device', '-ffast-math'],
+    'fast_math': clang_fast_math,
     'light_host': [],
     'separate': ['-fgpu-rdc'],
   }}
@@ -68,12 +93,12 @@ endif
 
 gpus = {}
 foreach name, toolchain : toolchains
-  flags = gpu_flags + toolchain['archs'] + toolchain['flags']
+  flags = toolchain.get('before', []) + gpu_flags + toolchain['archs'] + toolchain['flags']
   if get_option('werror')
     flags += toolchain['werror']
   endif
-  link = [toolchain['compiler'], toolchain['archs'], '@INPUT@', atomspan_lib,
-          '-latomic', '-ldl', '-lpthread', '-o', '@OUTPUT@']
+  link = [toolchain.get('linker', [toolchain['compiler'], toolchain['archs']]), '@INPUT@',
+          atomspan_lib, '-latomic', '-ldl', '-lpthread', '-o', '@OUTPUT@']
   gpus += {name: toolchain + {
     'compile': generator(toolchain['compiler'],
       output: '@BASENAME@.o',
@@ -81,6 +106,6 @@ foreach name, toolchain : toolchains
       arguments: flags + ['@EXTRA_ARGS@'] + object_flags,
     ),
     'link': link + toolchain['link_flags'],
-    'link_separate': link + toolchain['separate'],
+    'link_separate': link + toolchain.get('separate', []),
   }}
 endforeach

@@ -8,8 +8,8 @@
 #include <span>
 
 #include <atomspan/atomspan.hpp>
-// A host file of a CUDA program can use libcu++'s types too.
-#if !defined(__HIP__) && (defined(__CUDACC__) || __has_include(<cuda/std/mdspan>))
+// A host file of a CUDA program can use libcu++'s spans too. CUDA 12.0 and 12.1 have none.
+#if !ATOMSPAN_HIP && __has_include(<cuda/std/mdspan>)
 #include <atomspan/interop/libcu.hpp>
 #endif
 

@@ -2,6 +2,7 @@
 script_tests += {
   'adopt-installed-host': [files('installed.py'), 'meson', 'host'],
   'adopt-installed-cuda': [files('installed.py'), 'meson', 'cuda', compilers['cuda']],
+  'skips': [files('skips.py'), 'meson'],
   'adopt-one-program': [files('one_program.py'), compilers['cuda'], atomspan_lib],
 }
 routes = {'host': ['git', 'dist'], 'cuda': ['dist', 'git'], 'hip': ['git', 'dist']}

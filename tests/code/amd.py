@@ -1,4 +1,4 @@
-"""Reads the AMD code of every row of the table: amd.py gfx90a CLANG..."""
+"""Reads the AMD code of every row of the table: amd.py TARGET CLANG..."""
 
 import itertools
 import re
@@ -6,9 +6,10 @@ import sys
 
 from tests.code import table
 from tests.code.kernels import BOTH, Case, program
-from tests.support.tools import INCLUDE, finish, need, run, source
+from tests.support.tools import INCLUDE, SCRATCH, SYSTEM_HEADERS, attempt, finish, need, run, source
 
-arch, clang = sys.argv[1], need(*sys.argv[2:])
+target, clang = sys.argv[1], need(*sys.argv[2:])
+arch = table.SAME_AS.get(target, target)
 major = int(run(clang, "-dumpversion").split(".")[0])
 NOTHING = "assume::nothing"
 INVALIDATE = r"buffer_(wbinvl1|inv|gl[01]_inv)|global_inv"
@@ -18,6 +19,10 @@ INTEGER_EXTREME = r"([su](min|max)(_x2)?|(min|max)_[iu]\d\d)"
 EXTRA = """
 KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
   relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
+}
+KERNEL stencil(device_span<float, 2> out, strided_span<const float, 2> in, int i) {
+  const int j = static_cast<int>(LANE);
+  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1);
 }
 KERNEL constants(int* cells) {
   cells[0] = make_relaxed_ref(cells[LANE]).fetch_add(0);
@@ -47,10 +52,16 @@ def all_cases():
                 yield Case(row, scope, order, assume=NOTHING)
 
 
+def command_for(text):
+    device = ["-x", "hip", "--cuda-device-only", f"--offload-arch={target}"]
+    bare = ["-nogpuinc", "-nogpulib", *SYSTEM_HEADERS]
+    if target.endswith("generic"):
+        device.append("-mcode-object-version=6")
+    return [clang, *device, *bare, "-std=c++20", "-O2", f"-I{INCLUDE}", source("kernels.hip", text)]
+
+
 def compile_to_text(text, *flags):
-    target = ["-x", "hip", "--cuda-device-only", f"--offload-arch={arch}", "-nogpuinc", "-nogpulib"]
-    path = source("kernels.hip", text)
-    return run(clang, *target, "-std=c++20", "-O2", f"-I{INCLUDE}", *flags, "-S", "-o-", path)
+    return run(*command_for(text), *flags, "-S", "-o-")
 
 
 def kernels_in(listing):
@@ -150,6 +161,8 @@ def check_extras(listing, kernels):
     metadata = listing.split(".name:           checked")[0].rsplit(".args:", 1)[1]
     if "hostcall" in metadata or not matching(kernels["checked"], "s_trap"):
         yield "a bounds check must trap, and need no hostcall buffer"
+    if matching(kernels["stencil"], "s_swappc|scratch_|buffer_(load|store)"):
+        yield "a stencil's bounds checks call, or use the stack"
     found = [line.split()[0] for line in matching(kernels["constants"], "global_atomic")]
     if len(found) != 2 or not all("_add" in name for name in found):
         yield f"adds of constants became {found}"
@@ -172,6 +185,19 @@ def check_scope_names():
         if len(scopes) < 3 or reached != {name} or (scopes[0], scopes[-1]) != (name, name):
             yield f"scope {name!r} became {scopes}"
 
+
+def check_refusal():
+    """This clang would drop the scopes. A kernel with no atomics is none the worse for that."""
+    compile_to_text(program([]) + "KERNEL plain(device_span<int> cells) { cells[LANE] = 1; }")
+    for member in ("load", "store", "fetch_add", "fetch_mul"):
+        call = f"make_relaxed_ref(*cell).{member}({'' if member == 'load' else 2})"
+        text = program([]) + f"KERNEL one(int* cell) {{ {call}; }}"
+        if "need clang 19" not in attempt(*command_for(text), "-S", "-o", SCRATCH / "o").stdout:
+            yield f"{member} was not refused"
+
+
+if arch == "gfx1200" and major < 19:
+    finish(4, list(check_refusal()))
 
 cases = list(all_cases())
 # The flag must not make the defaults unsafe, nor may its absence cost an instruction.

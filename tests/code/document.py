@@ -29,7 +29,8 @@ integer type of both widths, `i32 add` for `u32 add` too, and `u64 add` for `i64
 
 Without `assume::no_subnormals`, a `float` operand below 2^-101 takes a load and perhaps a loop. So
 does a NaN operand of a floating min or max. gfx908's paired add needs a clang before 20, and on
-gfx1100 clang 15 has the `float` add only for `store_add`.
+gfx1100 clang 15 has the `float` add only for `store_add`. CUDA 12.0 adds `float2` and `float4` by
+lanes, and the 128-bit rows need 12.4. [AMD](amd.md#compilers-and-releases) has the other targets.
 """
 
 

@@ -1,4 +1,7 @@
-"""Reads the SASS of every row of the table, for one architecture: nvidia.py NVCC sm_90."""
+"""Reads the SASS of every row of the table, for one architecture: nvidia.py NVCC sm_90 [CLANG]
+
+A clang compiles in place of nvcc, with its toolkit.
+"""
 
 import itertools
 import re
@@ -7,10 +10,22 @@ from dataclasses import replace
 
 from tests.code import table
 from tests.code.kernels import Case, program
-from tests.support.tools import INCLUDE, SCRATCH, finish, need, run, source
+from tests.support.tools import (
+    INCLUDE,
+    SCRATCH,
+    SYSTEM_HEADERS,
+    cuda_release,
+    cuda_toolkit,
+    finish,
+    need,
+    run,
+    source,
+)
 
 nvcc, arch = need(sys.argv[1]), sys.argv[2]
+clang = sys.argv[3:] and need(sys.argv[3])
 cuobjdump = need("cuobjdump")
+release = cuda_release(nvcc)
 
 CHECKED = """
 KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
@@ -28,7 +43,7 @@ def all_cases():
     pairs = list(itertools.product(table.SCOPES, table.ORDERS))
     turns = itertools.cycle(pairs[::7] + pairs[1::7] + pairs[2::7] + pairs[3::7] + pairs[4::7])
     for row in table.ROWS:
-        if not table.exists(row, arch):
+        if not table.exists(row, arch) or (row.type == "u128" and release < (12, 4)):
             continue
         yield Case(row)
         yield Case(row, form="drop" if row.op == "exchange" else "store")
@@ -36,15 +51,18 @@ def all_cases():
         for scope, order in pairs if everything else itertools.islice(turns, 2):
             if row.type not in table.VECTORS or order in ("relaxed", "release", "seq_cst"):
                 yield Case(row, scope, order)
-        if row.intrinsic:
+        if row.intrinsic and not clang:  # its intrinsics have system scope, and some are loops
             for case in (Case(row, form="drop"), Case(row, "block", shared=True)):
                 yield from (case, replace(case, intrinsic=True))
 
 
 def disassemble(text):
     cubin = SCRATCH / "kernels.cubin"
-    flags = ["-std=c++20", f"-I{INCLUDE}", f"-arch={arch}", "-cubin", "-o", cubin]
-    run(nvcc, *flags, source("kernels.cu", text))
+    command = [nvcc, f"-arch={arch}", "-cubin"]
+    if clang:
+        command = [clang, *SYSTEM_HEADERS, f"--cuda-path={cuda_toolkit(nvcc)}", "-O2"]
+        command += [f"--cuda-gpu-arch={arch}", "--cuda-device-only", "-c"]
+    run(*command, "-std=c++20", f"-I{INCLUDE}", "-o", cubin, source("kernels.cu", text))
     parts = re.split(r"Function : (\w+)", run(cuobjdump, "-sass", cubin))
     line = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@!?U?P\w+ )?([\w.]+)(.*?);")
     return {
@@ -72,18 +90,20 @@ def check_instructions(case, code):
     row, found = case.row, atomics(code)
     wanted = table.instruction(row, arch)
     count = 1
-    if wanted is None and row.type in ("float2", "float4"):
+    if (wanted is None or release < (12, 1)) and row.type in ("float2", "float4"):
         wanted, count = table.F32_ROW.sass, int(row.type[-1])
     loops = wanted is None or row.form in ("top", "bits", "pair")
     scope = case.scope
     if row.type in ("i8", "u16", "f16", "bf16") or (wanted is None and row.type == "bfloat162"):
-        scope = max(scope, "device", key=table.SCOPES.index)
+        scope = "system"  # the word's other bytes may be the host's
     reach = {"system": "SYS", "device": "GPU", "cluster": "GPU"}.get(scope, "(CTA|SM)")
     reduces = not case.fetches and row.form != "bits" and row.op != "exchange"
     prefix = r"REDG?" if reduces else "ATOMG"
     if wanted and "F16x2" in wanted and arch in ("sm_75", "sm_80"):
         prefix = "(ATOM|RED)G?"  # ptxas has only the generic form there
-    native = [op for op in found if re.fullmatch(rf"{prefix}\.E\.{wanted}\.STRONG\.{reach}", op)]
+    if release < (13, 0) and row.type in ("i64", "u64") and row.op not in ("add", "sub"):
+        prefix += "|ATOMG"  # that ptxas makes no reduction of these, for the intrinsic either
+    native = [op for op in found if re.fullmatch(rf"({prefix})\.E\.{wanted}\.STRONG\.{reach}", op)]
     swaps = [op for op in found if re.fullmatch(rf"ATOMG\.E\.CAS(\.\d+)?\.STRONG\.{reach}", op)]
     enough = len(native) == count if not loops else bool(swaps) and bool(native or not wanted)
     if not enough or len(native) + (len(swaps) if loops else 0) != len(found):
@@ -107,6 +127,8 @@ def check_fences(case, code):
         and not invalidations
     ):
         yield "no acquire"
+    if case.scope != "system" and opcodes(code, r"MEMBAR\.\w+\.SYS"):
+        yield f"a fence wider than its scope among {fences}"
     if opcodes(in_loops(code), "MEMBAR|CCTL"):
         yield "a fence inside the loop"
 

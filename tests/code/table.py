@@ -4,6 +4,16 @@ from dataclasses import dataclass
 
 NVIDIA = ["sm_75", "sm_80", "sm_90", "sm_100"]
 AMD = ["gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"]
+SAME_AS = {
+    "gfx950": "gfx942",
+    "gfx9-4-generic": "gfx942",
+    "gfx1036": "gfx1030",
+    "gfx10-3-generic": "gfx1030",
+    "gfx1151": "gfx1100",
+    "gfx11-generic": "gfx1100",
+    "gfx1201": "gfx1200",
+    "gfx12-generic": "gfx1200",
+}
 HOPPER_ON = ["sm_90", "sm_100"]
 # The others silently drop what PCIe cannot carry.
 NEVER_DROPS = ["gfx942", "gfx1200"]

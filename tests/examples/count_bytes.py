@@ -1,12 +1,11 @@
 """The byte counter against Python's own count, on good and bad files: count_bytes.py PROGRAM"""
 
-import os
 import random
 import re
 import sys
 from collections import Counter
 
-from tests.support.tools import SCRATCH, attempt, run
+from tests.support.tools import SCRATCH, attempt, run, skip_gpu
 
 program = sys.argv[1]
 
@@ -16,9 +15,7 @@ def counted(path):
     place = re.match("Counted on the (CPU|GPU)", output)[1]
     if not program.endswith("-host") and place == "CPU":
         # Falling back is right, but it proves nothing about the kernel.
-        assert "ATOMSPAN_REQUIRE_GPU" not in os.environ
-        print("skipped: no GPU")
-        sys.exit(77)
+        skip_gpu(program.split("-")[-1], "no GPU")
     return {
         int(byte, 16): int(count)
         for byte, count in re.findall(r"^0x(..) . +(\d+) #+$", output, re.M)

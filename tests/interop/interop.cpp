@@ -8,7 +8,10 @@
 #include "tests/support/expect.hpp"
 
 #if defined(__NVCC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"  // in CUDA 12.0
 #include <thrust/device_vector.h>
+#pragma GCC diagnostic pop
 
 #include <cuda/atomic>
 #endif
@@ -67,10 +70,12 @@ __host__ __device__ int ported(int& cell) {
   Ref ref(cell);
   ref.store(3, cuda::memory_order_release);
   ref.fetch_max(7, cuda::memory_order_relaxed);
-  ref.wait(3, cuda::memory_order_acquire);
+  // In CUDA 12.0, libcu++'s own reference cannot wait.
+  constexpr bool waits = CUDART_VERSION >= 12010 || atomic_ref_like<Ref>;
+  if constexpr (waits) ref.wait(3, cuda::memory_order_acquire);
   int expected = ref += 2;
   ref.compare_exchange_strong(expected, 10, cuda::memory_order_acq_rel, cuda::memory_order_relaxed);
-  ref.notify_all();
+  if constexpr (waits) ref.notify_all();
   return ref++;
 }
 }  // namespace
@@ -83,6 +88,7 @@ TEST_CASE("porting from libcu++ changes only the type") {
   });
 }
 
+#if __has_include(<cuda/std/mdspan>)
 TEST_CASE("libcu++'s spans") {
   check_in_each_place<int>(BODY(device_span<int> cells, tally & checks) {
     const device_span<int, 2> m =
@@ -94,6 +100,9 @@ TEST_CASE("libcu++'s spans") {
   int row[3] = {};
   CHECK_THROWS_AS(to_mdspan(device_span(row).slice(range{none, none, -1})), shape_error);
 }
+#else
+TEST_CASE("libcu++'s spans, which this toolkit lacks" * doctest::skip()) { FAIL("no mdspan"); }
+#endif
 
 TEST_CASE("a Thrust device vector") {
   thrust::device_vector<int> counts(3);

@@ -1,2 +1,6 @@
-programs += {'interop': {'sources': files('interop.cpp')}}
-programs += {'name-lookup': {'sources': files('name_lookup.cpp'), 'slow': ['cuda']}}
+programs += {
+  'interop': {'sources': files('interop.cpp', 'vectors.cpp'), 'for': native_builds},
+  'name-lookup': {'sources': files('name_lookup.cpp'), 'for': native_builds, 'slow': ['cuda']},
+}
+
+script_tests += {'hip-cpu': [files('hip_cpu.py'), compilers['host'], atomspan_lib]}

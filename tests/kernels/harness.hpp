@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/buffer.hpp"
+#include "support/launch.hpp"
 #include "tests/kernels/parts.hpp"
 
 namespace generated {
@@ -165,9 +166,8 @@ checksum run_shape(Cell* cells, int choice, const inputs<T>& in) {
   const support::buffer<checksum> sums(threads);
 #if GPU_BUILD
   const support::buffer<Cell*> table(std::vector<Cell*>(spaces, cells));
-  kernel<Shape, From>
-      <<<blocks, block_size>>>(cells, holder<Cell>{choice, cells, table.data()}, in, sums.data());
-  support::finish_kernels();
+  support::run_kernel(kernel<Shape, From, T, Cell>, {blocks, block_size}, cells,
+                      holder<Cell>{choice, cells, table.data()}, in, sums.data());
 #else
   for (int id = 0; id < threads; ++id) {
     sums.data()[id] = Shape::run(cells + first_cell(space_of(From, choice, id), id), in, id);

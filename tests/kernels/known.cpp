@@ -6,6 +6,7 @@
 #include <atomspan/half.hpp>
 
 #include "support/buffer.hpp"
+#include "support/launch.hpp"
 
 #if GPU_BUILD
 namespace known {
@@ -73,8 +74,7 @@ TEST_CASE_TEMPLATE("a helper that is not inlined updates any memory in a loop", 
                    std::uint8_t) {
   const support::buffer<int> zeros(100);
   const support::buffer<T> out(4);
-  tally_everywhere<<<1, 1>>>(device_span(out.data(), 4), zeros.data(), 100);
-  support::finish_kernels();
+  support::run_kernel(tally_everywhere<T>, {1, 1}, device_span(out.data(), 4), zeros.data(), 100);
   for (std::size_t space = 0; space < 3; ++space)
     CHECK(static_cast<float>(out.read()[space]) == 100);
 }
@@ -82,8 +82,7 @@ TEST_CASE_TEMPLATE("a helper that is not inlined updates any memory in a loop", 
 TEST_CASE("an accumulator is flushed once a round") {
   const support::buffer<int> zeros(100);
   const support::buffer<int> out(4);
-  flush_each_round<<<1, 64>>>(device_span(out.data(), 4), zeros.data(), 100, 3);
-  support::finish_kernels();
+  support::run_kernel(flush_each_round, {1, 64}, device_span(out.data(), 4), zeros.data(), 100, 3);
   CHECK(out.read()[0] == 300);
 }
 
@@ -92,16 +91,14 @@ TEST_CASE("a list's leading bytes are exchanged") {
   const node links[] = {{false, 0, 0, ring.data() + 1}, {false, 0, 0, ring.data()}};
   support::copy_bytes(ring.data(), links, sizeof links);
   const support::buffer<int> steps(1);
-  visit<<<1, 1>>>(ring.data(), steps.data());
-  support::finish_kernels();
+  support::run_kernel(visit, {1, 1}, ring.data(), steps.data());
   CHECK(steps.read()[0] == 2);
 }
 
 TEST_CASE("fetch_update reads beside its cell") {
   const support::buffer<int> zeros(4);
   const support::buffer<int> out(4);
-  weigh<<<1, 4>>>(zeros.data(), out.data());
-  support::finish_kernels();
+  support::run_kernel(weigh, {1, 4}, zeros.data(), out.data());
   CHECK(out.read() == std::vector{10, 14, 18, 22});
 }
 

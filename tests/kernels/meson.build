@@ -1,6 +1,6 @@
 # Each way of building has its own seed. nvcc's device code is at -O3 unless it is given -G.
 ways = {
-  'kernels': {'seed': 1, 'cases': 240, 'slow': ['cuda', 'hip']},
+  'kernels': {'seed': 1, 'cases': 240, 'for': one_target, 'slow': ['cuda', 'hip', 'gfx90a']},
   'kernels-debug': {'seed': 2, 'cases': 120, 'for': ['cuda'], 'slow': ['cuda'], 'debug_device': true},
   'kernels-rdc': {'seed': 3, 'cases': 240, 'for': ['cuda'], 'slow': ['cuda'], 'separate': true},
 }
@@ -18,7 +18,7 @@ foreach name, way : ways
       capture: true,
     )
   endforeach
-  programs += {name: way + {'sources': sources}}
+  programs += {name: way + {'sources': sources, 'wide': true}}
 endforeach
 
 foreach name, flags : {'sm_90': ['-arch=sm_90'], 'rdc': ['-arch=sm_75', '-rdc=true']}

@@ -19,7 +19,8 @@
 #define ROLLED
 #endif
 
-#if defined(__HIP_DEVICE_COMPILE__) || (defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900)
+#if defined(__HIP_DEVICE_COMPILE__) || \
+    (defined(__CUDA_ARCH__) && (__CUDA_ARCH__ < 900 || CUDART_VERSION < 12040))
 #define HAS_16_BYTES 0
 #else
 #define HAS_16_BYTES 1

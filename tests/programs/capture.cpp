@@ -30,7 +30,7 @@ TEST_CASE("a captured scatter takes memory that the graph allocates") {
 TEST_CASE("what cannot be captured is refused, and the capture goes on") {
   std::vector<int> pageable(4);
   const bool reachable = inspect_memory(pageable.data()).widest_scope.has_value();
-  const half_sums halves;
+  const half_sums halves{};
   const own_stream stream;
   fault_log log;
   const on_gpu logged{stream.handle, log};
@@ -49,8 +49,8 @@ TEST_CASE("what cannot be captured is refused, and the capture goes on") {
 
 TEST_CASE("scatter and a new log leave another thread's capture whole") {
   GPU_CALL(DeviceReset);  // so that the pool is made during the capture too
-  const half_sums captured;
-  const half_sums beside;
+  const half_sums captured{};
+  const half_sums beside{};
   const own_stream stream;
   const own_stream other;
   fault_log log;
@@ -70,7 +70,7 @@ TEST_CASE("scatter and a new log leave another thread's capture whole") {
 TEST_CASE("threads share a log and the scratch pool") {
   fault_log log;
   GPU_CALL(DeviceReset);  // so that they race to renew both
-  const half_sums halves[6];
+  const half_sums halves[6]{};
   const own_stream streams[6];
   support::run_on_threads(6, 6, [&](index_t id) {
     const auto stream = streams[id].handle;

@@ -1,6 +1,6 @@
 programs += {'lifetime': {
   'sources': files('reset.cpp', 'capture.cpp', 'no_pools.cpp'),
-  'for': ['cuda', 'hip'],
+  'for': ['cuda', 'hip', 'gfx90a'],
   'slow': ['hip'],
 }}
 

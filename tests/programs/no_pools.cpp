@@ -39,7 +39,7 @@ GPU(Error_t) unsupported(const auto&... /*arguments*/) { return GPU(ErrorNotSupp
 using namespace atomspan;
 
 TEST_CASE("scatter needs no memory pools, except for scratch in a graph") {
-  const half_sums halves;
+  const half_sums halves{};
   const own_stream stream;
   fault_log log;
   halves.scatter(on_gpu{stream.handle});

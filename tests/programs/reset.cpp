@@ -35,12 +35,12 @@ TEST_CASE("a log from before a reset neither reads nor frees the user's memory")
 
 TEST_CASE("a log goes on working after each reset, and keeps the host's faults") {
   fault_log log;
-  log.watch(device_span<int>())[0] = 1;
+  if (!ON_EXECUTOR) log.watch(device_span<int>())[0] = 1;
   for (int round = 0; round < 3; ++round) {
     GPU_CALL(DeviceReset);
     const support::buffer<int> cells(64);
     miss(log, cells, 5);
-    CHECK(log.count() == 6);
+    CHECK(log.count() == (ON_EXECUTOR ? 5 : 6));
     CHECK(cells.read() == std::vector<int>(64));
   }
   CHECK_THROWS_AS(log.check(), index_error);
@@ -50,7 +50,7 @@ TEST_CASE("a log goes on working after each reset, and keeps the host's faults")
 TEST_CASE("a log's first use after a reset may be in a capture") {
   fault_log log;
   GPU_CALL(DeviceReset);
-  const half_sums halves;
+  const half_sums halves{};
   const own_stream stream;
   stream.capture_and_replay([&] { halves.scatter(on_gpu{stream.handle, log}); });
   CHECK(halves.first() == 16);
@@ -60,7 +60,7 @@ TEST_CASE("a log's first use after a reset may be in a capture") {
 TEST_CASE("scatter has scratch after each reset") {
   for (int round = 0; round < 3; ++round) {
     GPU_CALL(DeviceReset);
-    const half_sums halves;
+    const half_sums halves{};
     halves.scatter(on_gpu{});
     CHECK(halves.first() == 8);
   }

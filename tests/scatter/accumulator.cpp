@@ -43,8 +43,7 @@ __global__ void in_blocks(Body body) {
 template <class Body>
 void run_blocks(const Body& body) {
 #if GPU_BUILD
-  in_blocks<<<blocks, dim3(25, 7)>>>(body);
-  support::finish_kernels();
+  support::run_kernel(in_blocks<Body>, {blocks, dim3(25, 7)}, body);
 #else
   support::launch(blocks, [&](index_t block) {
     char storage[16385];
@@ -94,6 +93,19 @@ TEST_CASE("an accumulator is right with storage of any size") {
       check_accumulator<long>(op::maximum, operation::max, bins, room);
     }
   }
+}
+
+TEST_CASE("storage that is not shared gives the same sums") {
+  const support::buffer<int> out(4);
+  const device_span sums(out.data(), 4);
+  support::launch(
+      512, BODY(index_t id) {
+        int storage[64];
+        const block_accumulator bins(storage, sums, op::add);
+        bins[id % 4] += 1;
+        bins.flush();
+      });
+  CHECK(out.read() == std::vector<int>(4, 128));
 }
 
 TEST_CASE("an accumulator drops what its output drops") {

@@ -5,6 +5,7 @@
 #include <atomspan/half.hpp>
 
 #include "support/buffer.hpp"
+#include "support/launch.hpp"
 
 using namespace atomspan;
 
@@ -125,8 +126,7 @@ void check_leaving(T one, plan asked) {
 #endif
   }
 #if GPU_BUILD
-  tally_kernel<Way><<<blocks, block_size>>>(bins, one, asked);
-  support::finish_kernels();
+  support::run_kernel(tally_kernel<Way, T>, {blocks, block_size}, bins, one, asked);
 #endif
   std::vector<float> counts;
   for (const T& sum : out.read()) counts.push_back(count_in(sum));
@@ -162,16 +162,14 @@ TEST_CASE("nobody need flush") {
 #if GPU_BUILD
 TEST_CASE("one storage serves accumulators in turn") {
   const support::buffer<int> out(5);
-  one_for_each_round<<<blocks, 150>>>(device_span(out.data(), 5));
-  support::finish_kernels();
+  support::run_kernel(one_for_each_round, {blocks, 150}, device_span(out.data(), 5));
   CHECK(out.read() == std::vector<int>(5, blocks * 20 * 20));
 }
 
 TEST_CASE("after a flush the sums are there, and the storage is the kernel's again") {
   const support::buffer<int> out(1);
   const support::buffer<int> seen(block_size);
-  reuse_storage<<<1, block_size>>>(device_span(out.data(), 1), seen.data());
-  support::finish_kernels();
+  support::run_kernel(reuse_storage, {1, block_size}, device_span(out.data(), 1), seen.data());
   CHECK(seen.read() == std::vector<int>(block_size, block_size));
   CHECK(out.read()[0] == block_size);
 }

@@ -1,13 +1,24 @@
-programs += {
-  'scatter': {'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp')},
-  'scatter-plan': {'sources': files('plan.cpp'), 'for': ['host']},
-  'scatter-results': {'sources': files('results.cpp'), 'slow': ['cuda', 'hip']},
-}
-
-wide_builds = ['host', 'cuda']
-foreach arch : get_option('nvidia_archs')
-  if arch.substring(3).strip('af').to_int() < 90
-    wide_builds = ['host']
+no_wide = {'hip': 'AMD has no 16-byte atomics'}
+foreach arch : nvcc.found() ? get_option('nvidia_archs') : []
+  if arch.substring(3).strip('af').to_int() < 90 or release.version_compare('<12.4')
+    no_wide += {'cuda': '16-byte atomics need CUDA 12.4, and sm_90 or later throughout nvidia_archs'}
   endif
 endforeach
-programs += {'scatter-wide': {'sources': files('wide.cpp'), 'for': wide_builds, 'slow': ['cuda']}}
+
+programs += {
+  'scatter': {
+    'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp'),
+    'for': one_target,
+  },
+  'scatter-plan': {'sources': files('plan.cpp'), 'for': ['host']},
+  'scatter-results': {
+    'sources': files('results.cpp'),
+    'slow': ['cuda', 'hip', 'gfx908', 'gfx942', 'gfx1030'],
+  },
+  'scatter-wide': {
+    'sources': files('wide.cpp'),
+    'for': native_builds,
+    'slow': ['cuda'],
+    'absent': no_wide,
+  },
+}

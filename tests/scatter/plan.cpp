@@ -1,6 +1,7 @@
 // The plan, which needs no GPU.
 #include <set>
 
+#include "tests/executor/settings.hpp"
 #include "tests/scatter/reference.hpp"
 
 using namespace atomspan::detail;
@@ -12,8 +13,9 @@ using sums = reducer<add_op, float>;
 using half_sums = reducer<add_op, binary16>;
 
 constexpr gpu_limits h100{132, 227 * 1024};
-// Beside it, a small NVIDIA GPU and a large AMD one.
-constexpr gpu_limits gpus[] = {h100, {14, 64 * 1024}, {304, 64 * 1024}};
+// Beside it, a small NVIDIA GPU, a large AMD one and the executor.
+constexpr gpu_limits gpus[] = {
+    h100, {14, 64 * 1024}, {304, 64 * 1024}, {executor::multiprocessors, executor::shared_bytes}};
 
 std::vector<scatter_sizes> sizes_of_scenarios() {
   std::vector<scatter_sizes> all;

@@ -84,11 +84,14 @@ TEST_CASE("complex numbers and pairs are added in each component") {
 }
 
 TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) {
-  check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, 20'000'000, 300'000});
-  check_scatter<float, int, 2>(op::add, operation::add, {keys::skewed, 600'000, 30'000, 32});
+  // The executor has few multiprocessors, so fewer updates make more rounds.
+  constexpr index_t elements = ON_EXECUTOR ? 1'100'000 : 40'000'000;
+  constexpr index_t rows = ON_EXECUTOR ? 140'000 : 600'000;
+  check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, elements, 300'000});
+  check_scatter<float, int, 2>(op::add, operation::add, {keys::skewed, rows, 30'000, 32});
 }
 
-TEST_CASE("more than 2^32 updates" * doctest::skip(!GPU_BUILD)) {
+TEST_CASE("more than 2^32 updates" * doctest::skip(!GPU_BUILD || ON_EXECUTOR)) {
   constexpr index_t count = (index_t{1} << 32) + 12345;
   const support::buffer<std::int8_t> picks(count);
   const std::int8_t last = -1;

@@ -24,8 +24,9 @@ for case, message in CASES.items():
     print(f"{case}:\n{child.stdout}")
     if child.returncode == 77:
         sys.exit(77)
-    # ROCm's runtime aborts the process when a kernel traps.
-    assert child.returncode == 0 or program.endswith("-hip")
+    # ROCm's runtime aborts the process when a kernel traps, and doctest then has its say.
+    aborts = program.endswith(("-hip", "-gfx90a"))
+    assert child.returncode == 0 or aborts
     on_gpu = not program.endswith("-host")
     assert child.stdout.count(message + (" in block (" if on_gpu else "")) == 1
-    assert len(child.stdout.splitlines()) <= 4
+    assert len(child.stdout.split("=====")[0].splitlines()) <= 4

@@ -79,7 +79,8 @@ TEST_CASE("a dropped element reads as zero and keeps nothing") {
   log.clear();
 }
 
-TEST_CASE("host views are watched too, and a bad shape is a shape_error") {
+TEST_CASE("host views are watched too, and a bad shape is a shape_error" *
+          doctest::skip(ON_EXECUTOR)) {
   half cells[3] = {half(1.0F), half(1.0F), half(1.0F)};
   fault_log log;
   const auto view = relaxed_view(log.watch(device_span(cells)));

@@ -145,7 +145,7 @@ TEST_CASE("a temporary span goes through ranges") {
   CHECK(cells[0][0] == 2);
 #if !defined(__clang__) || __clang_major__ > 15  // which cannot compile libstdc++'s adaptors
   CHECK(
-      std::ranges::equal(device_span(cells).transpose() | std::views::reverse | std::views::take(3),
+      std::ranges::equal(std::views::take(device_span(cells).transpose() | std::views::reverse, 3),
                          std::vector{0, 3, 1}));
 #endif
 }

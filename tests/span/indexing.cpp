@@ -135,6 +135,8 @@ TEST_CASE("every way to name an element agrees") {
 namespace {
 __global__ void use_built_in_indices(int* cells) {
   const device_span row(cells, blockDim.x);
+  static_assert(decltype(device_span(cells, 1, blockDim.x))::rank == 2);
+  static_assert(decltype(device_span(cells, blockDim.z, blockDim.y, blockDim.x))::rank == 3);
   relaxed_view(device_span(reinterpret_cast<unsigned*>(cells), 3))[threadIdx.x] += threadIdx.x;
   with_bounds<bounds::periodic>(row.slice(range{threadIdx.x, none}))[as_index(blockIdx.x)] += 10;
 }

@@ -5,12 +5,11 @@
 #include "support/buffer.hpp"
 #include "support/launch.hpp"
 
-bool testing::machine_present() {
+std::optional<int> testing::report_absent_machine() {
 #if GPU_BUILD
-  return support::gpu_present();
-#else
-  return true;
+  if (!support::gpu_present()) return support::report_no_gpu();
 #endif
+  return std::nullopt;
 }
 
 bool testing::machine_has_16_bytes() {

@@ -1,9 +1,12 @@
 // What the machine that a test program was built for can run.
 #pragma once
 
+#include <optional>
+
 namespace testing {
 
-bool machine_present();
+/// The program's exit status, if the machine is not there.
+std::optional<int> report_absent_machine();
 
 /// If not, the suite "16 bytes" is skipped.
 bool machine_has_16_bytes();

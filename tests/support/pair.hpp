@@ -27,11 +27,10 @@ template <class Body>
 void run_pair([[maybe_unused]] thread_scope scope, const Body& body) {
 #if GPU_BUILD
   if (scope == thread_scope::system) {
-    two_parties<<<1, 1>>>(body);
-    GPU_CALL(GetLastError);
+    support::start_kernel(two_parties<Body>, {1, 1}, body);
     body(0);
   } else if (scope <= thread_scope::block) {
-    two_parties<<<1, (scope == thread_scope::warp ? 2 : 128)>>>(body);
+    support::start_kernel(two_parties<Body>, {1, scope == thread_scope::warp ? 2U : 128U}, body);
 #if !defined(__HIP__)
   } else if (scope == thread_scope::cluster && support::gpu_properties().major >= 9) {
     cudaLaunchAttribute pairs{cudaLaunchAttributeClusterDimension, {}, {}};
@@ -40,7 +39,7 @@ void run_pair([[maybe_unused]] thread_scope scope, const Body& body) {
     GPU_CALL(LaunchKernelEx, &config, two_parties<Body>, body);
 #endif
   } else {
-    two_parties<<<16, 1>>>(body);
+    support::start_kernel(two_parties<Body>, {16, 1}, body);
   }
   support::finish_kernels();
 #else

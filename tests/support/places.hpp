@@ -5,6 +5,9 @@
 #include <vector>
 
 #include <atomspan/atomspan.hpp>
+#if ATOMSPAN_HAS_GPU
+#include <atomspan/arch/gpu/block.hpp>
+#endif
 
 #include "support/buffer.hpp"
 #include "support/launch.hpp"
@@ -36,8 +39,8 @@ inline support::memory memory_for(place where) {
 #if GPU_BUILD
 template <class T, class Body>
 __global__ void in_shared_memory(atomspan::device_span<T> cells, index_t count, Body body) {
-  extern __shared__ __attribute__((aligned(16))) unsigned char storage[];
-  const atomspan::device_span staged(reinterpret_cast<T*>(storage), cells.size());
+  const atomspan::device_span staged(
+      static_cast<T*>(atomspan::detail::gpu_backend::dynamic_shared_memory()), cells.size());
   for (index_t i = threadIdx.x; i < cells.size(); i += blockDim.x) staged[i] = cells[i];
   __syncthreads();
   for (index_t id = threadIdx.x; id < count; id += blockDim.x) body(staged, id);
@@ -63,8 +66,7 @@ std::vector<T> run_on(place where, const std::vector<T>& initial, index_t count,
   const atomspan::device_span cells(memory.data(), initial.size());
   if (where == place::shared) {
 #if GPU_BUILD
-    in_shared_memory<<<1, 256, memory.bytes()>>>(cells, count, body);
-    support::finish_kernels();
+    support::run_kernel(in_shared_memory<T, Body>, {1, 256, memory.bytes()}, cells, count, body);
 #endif
   } else {
     support::launch(count, on_cells<T, Body>{cells, body});

@@ -1,6 +1,7 @@
 """What the Python tests share."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "include"
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 STRICT_NVCC = ["-Werror=all-warnings", "-Xcompiler=" + ",".join(WARNINGS)]
+# conda-forge's clangs would look for the standard library in their own prefix.
+SYSTEM_HEADERS = ["--sysroot=/", "--gcc-toolchain=/usr", f"--target={platform.machine()}-linux-gnu"]
 
 _folder = tempfile.TemporaryDirectory(prefix="atomspan-")
 SCRATCH = Path(_folder.name)
@@ -20,6 +23,13 @@ SCRATCH = Path(_folder.name)
 def skip(reason):
     print("skipped:", reason)
     sys.exit(77)
+
+
+def skip_gpu(vendor, reason):
+    """Skips, unless the machine is known to have a GPU of this vendor's."""
+    if vendor in os.environ.get("ATOMSPAN_REQUIRE_GPU", ""):
+        sys.exit(f"failed: {reason}, though a GPU should be usable; -D{vendor}=disabled skips it")
+    skip(reason)
 
 
 def need(*names):
@@ -51,15 +61,17 @@ def need_gpu():
     """The first NVIDIA GPU's compute capability, as in 90. With none, the test is skipped."""
     query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
     found = shutil.which(query[0]) and re.match(r"(\d+)\.(\d)", attempt(*query).stdout)
-    if not found and "ATOMSPAN_REQUIRE_GPU" in os.environ:
-        sys.exit("failed: no GPU, and one is required")
-    return int(found[1] + found[2]) if found else skip("no GPU")
+    return int(found[1] + found[2]) if found else skip_gpu("cuda", "no GPU")
 
 
 def cuda_toolkit(nvcc):
     """The nvcc on the PATH may be a wrapper, so it is asked where it lives."""
     plan = run(nvcc, "--dryrun", "-E", "-x", "cu", os.devnull)
     return Path(re.search("_HERE_=(.*)", plan)[1]).resolve().parent
+
+
+def cuda_release(nvcc):
+    return tuple(map(int, re.search(r"release (\d+)\.(\d+)", run(nvcc, "--version")).groups()))
 
 
 def source(name, text):

@@ -8,10 +8,10 @@ namespace ATOMSPAN_NAMESPACE::detail {
 template <class Number>
 concept subword = (sizeof(Number) < target::narrowest_update);
 
-/// A neighbour may belong to another block, whatever the scope of the element itself.
+/// A neighbour may belong to another block or to the host, whatever the element's own scope.
 template <thread_scope Scope>
 inline constexpr thread_scope word_scope =
-    Scope < thread_scope::device ? thread_scope::device : Scope;
+    Scope < target::neighbour_scope ? target::neighbour_scope : Scope;
 
 /// An element's place in its aligned, little-endian 4-byte word.
 template <class Number>

@@ -23,8 +23,22 @@ namespace gpu_backend {
 inline constexpr bool is_gpu = true;
 }
 
+// The HIP-CPU runtime defines __HIP__ too, but its kernels are host code.
+#if defined(__HIP__) && !defined(__HIP_CPU_RT__)
+#define ATOMSPAN_HIP 1
+#else
+#define ATOMSPAN_HIP 0
+#endif
+
+// Whether clang compiles the kernels. nvcc defines __clang__ too, if that is its host compiler.
+#if defined(__clang__) && (ATOMSPAN_HIP || defined(__CUDA__))
+#define ATOMSPAN_CLANG_KERNELS 1
+#else
+#define ATOMSPAN_CLANG_KERNELS 0
+#endif
+
 // clang-format off
-#if defined(__HIP__)
+#if ATOMSPAN_HIP
 #define ATOMSPAN_PLATFORM hip
 #elif defined(__CUDACC__)
 #define ATOMSPAN_PLATFORM cuda
@@ -32,7 +46,7 @@ inline constexpr bool is_gpu = true;
 #define ATOMSPAN_PLATFORM host
 #endif
 
-#if defined(__HIP__) || defined(__CUDACC__)
+#if ATOMSPAN_HIP || defined(__CUDACC__)
 namespace platform = gpu_backend;
 #define ATOMSPAN_HAS_GPU 1
 #else
@@ -43,9 +57,6 @@ namespace platform = host_backend;
 #if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
 namespace target = platform;
 #define ATOMSPAN_TARGET ATOMSPAN_PLATFORM
-#elif defined(ATOMSPAN_HIP_ON_CPU)  // the tests run the AMD back end's logic on host threads
-namespace target = gpu_backend;
-#define ATOMSPAN_TARGET hip
 #else
 namespace target = host_backend;
 #define ATOMSPAN_TARGET host
@@ -68,7 +79,7 @@ namespace target = host_backend;
 #endif
 
 // Inlining is forced on a GPU: orders and address spaces must fold to leave one instruction.
-#if defined(__HIP__)
+#if ATOMSPAN_HIP
 #define ATOMSPAN_HOST_DEVICE __attribute__((host, device))
 #define ATOMSPAN_FUNCTION __attribute__((host, device, always_inline)) inline
 #define ATOMSPAN_DEVICE __attribute__((device, always_inline)) inline
@@ -80,6 +91,14 @@ namespace target = host_backend;
 #define ATOMSPAN_HOST_DEVICE
 #define ATOMSPAN_FUNCTION inline
 #define ATOMSPAN_DEVICE inline
+#endif
+
+// Follows a lambda's parameters. clang would leave one on a cold path as a call, and all that it
+// captures would then live on the stack.
+#if ATOMSPAN_CLANG_KERNELS
+#define ATOMSPAN_INLINED __attribute__((always_inline))
+#else
+#define ATOMSPAN_INLINED
 #endif
 
 // Whether this is nvcc's -G, where work that an optimiser would remove or postpone is really done.
@@ -122,8 +141,8 @@ namespace target = host_backend;
 #define ATOMSPAN_HIDE(bits) asm("" : "+r"(bits))
 #endif
 
-// Before clang 22, a deduction guide without this is of no use in a HIP kernel.
-#if defined(__HIP__) && __clang_major__ < 22
+// Before clang 22, a deduction guide without this is of no use in its kernels.
+#if ATOMSPAN_CLANG_KERNELS && __clang_major__ < 22
 #define ATOMSPAN_GUIDE ATOMSPAN_HOST_DEVICE
 #else
 #define ATOMSPAN_GUIDE

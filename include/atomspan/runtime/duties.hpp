@@ -36,6 +36,8 @@ concept accesses = requires(Word* word, Word value, memory_order order, Word (&c
   // The sizes in bytes that compare_exchange takes. Loads and stores take smaller ones too.
   { target::narrowest_update } -> is<lib::size_t>;
   { target::widest_update } -> is<lib::size_t>;
+  // The least scope for the update of a word that holds a narrower element.
+  { target::neighbour_scope } -> is<thread_scope>;
   { target::load<scope>(word, order) } -> is<Word>;
   target::store<scope>(word, value, order);
   { target::compare_exchange<scope>(word, value, value, order) } -> is<Word>;  // what it found
@@ -90,9 +92,10 @@ static_assert(instructions<add_op, float> && instructions<exchange_op, unsigned>
 static_assert(faults<fault> && blocks<target::converged_lanes>);
 
 #if ATOMSPAN_HAS_GPU
-/// arch/*/block.hpp, for scatter's kernels. Every lane of the warp makes these calls.
+/// arch/*/block.hpp, for scatter's kernels. Every lane of the warp makes the last three calls.
 template <class Mask>
 concept warps = requires {
+  { platform::dynamic_shared_memory() } -> is<void*>;
   { platform::warp_lanes() } -> is<unsigned>;
   { platform::lanes_where(true) } -> is<Mask>;
   { platform::from_lane(1U, 1) } -> is<unsigned>;

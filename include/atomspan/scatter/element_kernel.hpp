@@ -16,7 +16,7 @@ class element_scatter {
 
  public:
   ATOMSPAN_DEVICE element_scatter(const Job& job, const kernel_setting& setting)
-      : job_(job), setting_(setting), table_(dynamic_shared_memory(), setting.table) {}
+      : job_(job), setting_(setting), table_(platform::dynamic_shared_memory(), setting.table) {}
 
   ATOMSPAN_DEVICE void run() {
     const bool fits_groups =

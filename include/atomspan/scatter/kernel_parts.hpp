@@ -67,9 +67,4 @@ ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T& element,
   }
 }
 
-ATOMSPAN_DEVICE void* dynamic_shared_memory() {
-  extern __shared__ __attribute__((aligned(16))) unsigned char atomspan_table[];
-  return atomspan_table;
-}
-
 }  // namespace ATOMSPAN_NAMESPACE::detail

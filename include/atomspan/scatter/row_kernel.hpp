@@ -19,7 +19,7 @@ class row_scatter {
   ATOMSPAN_DEVICE row_scatter(const Job& job, const kernel_setting& setting, row_bands bands)
       : job_(job),
         setting_(setting),
-        table_(dynamic_shared_memory(), setting.table),
+        table_(platform::dynamic_shared_memory(), setting.table),
         bands_(static_cast<unsigned>(bands.count)),
         groups_(bands.groups),
         own_group_(threadIdx.x % groups_),

@@ -27,6 +27,23 @@ class strided_span : public detail::view<T, detail::strided<Rank>, Bounds> {
 template <class T, detail::index_like Extent, detail::index_like... Extents>
 ATOMSPAN_GUIDE device_span(T*, Extent, Extents...) -> device_span<T, 1 + sizeof...(Extents)>;
 
+// To clang, blockDim.x and its kin have no type yet when it deduces a class's arguments.
+#if ATOMSPAN_CLANG_KERNELS
+namespace detail {
+struct any_extent {
+  ATOMSPAN_HOST_DEVICE any_extent(...);
+};
+}  // namespace detail
+
+template <class T>
+ATOMSPAN_GUIDE device_span(T*, detail::any_extent) -> device_span<T, 1>;
+template <class T>
+ATOMSPAN_GUIDE device_span(T*, detail::any_extent, detail::any_extent) -> device_span<T, 2>;
+template <class T>
+ATOMSPAN_GUIDE device_span(T*, detail::any_extent, detail::any_extent, detail::any_extent)
+    -> device_span<T, 3>;
+#endif
+
 template <class T, detail::lib::size_t Count>
 ATOMSPAN_GUIDE device_span(T (&)[Count])
     -> device_span<typename detail::c_array<T[Count]>::element, detail::c_array<T[Count]>::rank>;

@@ -242,7 +242,7 @@ class view : private Faults {
 
   template <bounds Policy, class... Index>
   ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(Index... indices) const {
-    const auto culprit = [&] {
+    const auto culprit = [&]() ATOMSPAN_INLINED {
       fault earliest{};
       int each = 0;
       static_cast<void>((is_at_fault<Policy>(indices, each++, earliest) || ...));

@@ -26,8 +26,7 @@ struct paired_cell : cell<T, Scope, Assume> {
       const auto addend = detail::bit_cast<pair>(upper ? bits << 16 | 0x8000U : 0x80000000U | bits);
       pair previous{};
       if (partner_in_view && !target::is_private(this->address) &&
-          try_native<word_scope<Scope>, Assume, Result>(op, reinterpret_cast<pair*>(lane.word),
-                                                        addend, order, previous)) {
+          try_pair<Result>(reinterpret_cast<pair*>(lane.word), addend, order, previous)) {
         return lane.get(to_word(previous));
       }
     }
@@ -37,6 +36,22 @@ struct paired_cell : cell<T, Scope, Assume> {
   template <class Op>
   ATOMSPAN_FUNCTION static bool is_native() {
     return is_loop_free<word_scope<Scope>, Assume, Op, pair>;
+  }
+
+  /// The order needs only the element's scope, at which it is cheaper than at the word's. Where
+  /// there is no instruction, no fence is wasted.
+  template <result Result>
+  ATOMSPAN_FUNCTION static bool try_pair(pair* word, pair addend, memory_order order,
+                                         pair& previous) {
+    constexpr thread_scope reach = word_scope<Scope>;
+    if constexpr (reach == Scope || !has_native<reach, Assume, add_op, pair>) {
+      return try_native<reach, Assume, Result>(add_op{}, word, addend, order, previous);
+    } else {
+      const memory_order step = target::begin_steps<Scope>(order);
+      const bool done = try_native<reach, Assume, Result>(add_op{}, word, addend, step, previous);
+      if (done && Result == result::wanted) target::end_steps<Scope>(order);
+      return done;
+    }
   }
 
   bool partner_in_view;

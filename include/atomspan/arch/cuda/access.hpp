@@ -7,6 +7,8 @@
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
 inline constexpr lib::size_t narrowest_update = 4;
+// No slower than device scope, at which a managed page may be updated over the bus, in two steps.
+inline constexpr thread_scope neighbour_scope = thread_scope::system;
 
 /// PTX has no 8-bit registers.
 template <class Word>

@@ -1,8 +1,8 @@
-// The threads of a block, which CUDA and HIP spell alike.
+// The threads and shared memory of a block, which CUDA and HIP spell alike.
 #pragma once
 
 #include <atomspan/core/config.hpp>
-#if defined(__HIP__)
+#if ATOMSPAN_HIP
 #include <hip/hip_runtime.h>
 #endif
 
@@ -14,5 +14,10 @@ ATOMSPAN_DEVICE unsigned block_thread() {
 ATOMSPAN_DEVICE unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 ATOMSPAN_DEVICE unsigned block_number() { return blockIdx.x; }
 ATOMSPAN_DEVICE void block_barrier() { __syncthreads(); }
+
+ATOMSPAN_DEVICE void* dynamic_shared_memory() {
+  extern __shared__ __attribute__((aligned(16))) unsigned char atomspan_table[];
+  return atomspan_table;
+}
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

@@ -8,15 +8,16 @@ namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
 inline constexpr lib::size_t narrowest_update = 4;
 inline constexpr lib::size_t widest_update = 8;
+// The widest that costs no instruction: at system scope, these targets too would need loops.
+inline constexpr thread_scope neighbour_scope =
+    never_drops ? thread_scope::device : thread_scope::system;
 
 using detail::read_own;
 using detail::write_own;
 
 // The error fires only if a kernel reaches the call, so host code is left alone.
-#if defined(__HIP__)
-__attribute__((device))
-#endif
-__attribute__((error("atomspan: 16-byte atomics need sm_90 or the host; AMD GPUs have none"))) void
+__attribute__((device,
+               error("atomspan: 16-byte atomics need sm_90 or the host; AMD GPUs have none"))) void
 refuse_16_bytes();
 
 template <thread_scope Scope, class Word>

@@ -1,7 +1,9 @@
 // How each clang is made to emit AMD's floating instructions.
 //
 // Before clang 20 the builtins give a loop, or in clang 15 an integer max of a float's bits, so
-// LLVM's intrinsics are named directly. Clang 20 removed those.
+// LLVM's intrinsics are named directly. Clang 20 removed those, and makes a loop of its builtins
+// unless it is promised what only clang 21 has an attribute for. The compiler does not count an
+// instruction that is written out, so each of those waits for its own answer.
 #pragma once
 
 #include <atomspan/arch/hip/instructions.hpp>
@@ -32,8 +34,7 @@ ATOMSPAN_INTRINSIC(global_max, float, "fmax.f32.p1.f32");
 ATOMSPAN_INTRINSIC(global_max, double, "fmax.f64.p1.f64");
 #undef ATOMSPAN_INTRINSIC
 
-// On gfx12 those intrinsics lose the scope. The compiler does not count an instruction written
-// out, so it always waits for its answer.
+// On gfx12 those intrinsics lose the scope.
 #define ATOMSPAN_GFX12(name)                                                               \
   asm volatile("global_atomic_" name " %0, %1, %2, off th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n\t" \
                "s_wait_loadcnt 0x0" : "=&v"(previous) : "v"(cell), "v"(value) : "memory")
@@ -65,12 +66,50 @@ ATOMSPAN_DEVICE Machine global_float(global_t<Machine>* cell, Machine value) {
 }
 #undef ATOMSPAN_GFX12
 #else
+/// AMD's own builtins carry the promise, but RDNA's min and max and gfx908's add have none.
+template <class Op, class Float>
+ATOMSPAN_DEVICE Float global_float_in_clang_20(global_t<Float>* cell, Float value) {
+  constexpr bool wide = one_of<Float, double>;
+  if constexpr (on<family::cdna1>) {
+    asm volatile("global_atomic_add_f32 %0, %1, off\n\ts_waitcnt vmcnt(0)" ::"v"(cell), "v"(value)
+                 : "memory");
+    return {};  // it is asked only for an update with no result
+  } else if constexpr (one_of<Op, add_op> && wide) {
+    return __builtin_amdgcn_global_atomic_fadd_f64(cell, value);
+  } else if constexpr (one_of<Op, add_op>) {
+    return __builtin_amdgcn_global_atomic_fadd_f32(cell, value);
+  } else if constexpr (on<family::cdna2>) {
+    return Op::greatest ? __builtin_amdgcn_global_atomic_fmax_f64(cell, value)
+                        : __builtin_amdgcn_global_atomic_fmin_f64(cell, value);
+  } else {
+    // clang-format off
+#define ATOMSPAN_RDNA(name)                                                    \
+    asm volatile("global_atomic_" name " %0, %1, %2, off glc\n\ts_waitcnt vmcnt(0)" \
+                 : "=&v"(previous) : "v"(cell), "v"(value) : "memory")
+    // clang-format on
+    Float previous;
+    if constexpr (Op::greatest && wide) {
+      ATOMSPAN_RDNA("fmax_x2");
+    } else if constexpr (wide) {
+      ATOMSPAN_RDNA("fmin_x2");
+    } else if constexpr (Op::greatest) {
+      ATOMSPAN_RDNA("fmax");  // gfx11 takes these names too
+    } else {
+      ATOMSPAN_RDNA("fmin");
+    }
+#undef ATOMSPAN_RDNA
+    return previous;
+  }
+}
+
 template <thread_scope Scope, class Op, class Machine>
 ATOMSPAN_DEVICE Machine global_float(global_t<Machine>* cell, Machine value) {
   if constexpr (one_of<Machine, half_vector>) {
     return __builtin_amdgcn_global_atomic_fadd_v2f16(cell, value);
   } else if constexpr (one_of<Machine, brain_vector>) {
     return __builtin_amdgcn_global_atomic_fadd_v2bf16(cell, value);
+  } else if constexpr (__clang_major__ == 20 && !never_drops) {
+    return global_float_in_clang_20<Op, Machine>(cell, value);
   } else {
     return builtin_instruction<Scope, Op>(cell, value);
   }

@@ -1,7 +1,7 @@
-// The few AMD builtins that exist only on the GPU. Elsewhere they have stand-ins, which the host
-// pass parses and the tests run.
+// The few AMD builtins that exist only on the GPU. The host pass needs only their names.
 #pragma once
 
+#include <atomspan/arch/hip/targets.hpp>
 #include <atomspan/core/fault.hpp>
 #include <atomspan/core/floats.hpp>
 #include <atomspan/core/memory_model.hpp>
@@ -23,6 +23,10 @@ ATOMSPAN_DEVICE bool is_private(const void* address) {
   return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)address);
 }
 
+__attribute__((device, error("atomspan: atomics on gfx12 need clang 19 or ROCm 6.4, since "
+                             "older compilers drop their scopes"))) void
+refuse_compiler();
+
 // clang 15 takes only literals here.
 #define ATOMSPAN_HIP_FENCE(scope)                                                      \
   if (order == memory_order::acquire) __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, scope); \
@@ -33,7 +37,9 @@ ATOMSPAN_DEVICE bool is_private(const void* address) {
 /// Unlike an order on the operation itself, this orders shared and global memory together.
 template <thread_scope Scope>
 ATOMSPAN_DEVICE void fence(memory_order order) {
-  if constexpr (Scope == thread_scope::thread) {
+  if constexpr (on<family::rdna4> && __clang_major__ < 19) {
+    refuse_compiler();  // every access comes by here, the relaxed ones too
+  } else if constexpr (Scope == thread_scope::thread) {
     ATOMSPAN_HIP_FENCE("singlethread");
   } else if constexpr (Scope == thread_scope::warp) {
     ATOMSPAN_HIP_FENCE("wavefront");
@@ -63,17 +69,12 @@ using global_t = T;
 template <class T>
 using shared_t = T;
 
-ATOMSPAN_DEVICE bool is_shared(const void* /*address*/) { return false; }
-ATOMSPAN_DEVICE bool is_private(const void* /*address*/) { return false; }
-
+__attribute__((device)) bool is_shared(const void* address);
+__attribute__((device)) bool is_private(const void* address);
 template <thread_scope Scope>
-ATOMSPAN_DEVICE void fence(memory_order order) {
-  if (order == memory_order::seq_cst) __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  if (order != memory_order::relaxed) __atomic_thread_fence(__ATOMIC_ACQ_REL);
-}
-
-ATOMSPAN_DEVICE void doze() {}
-ATOMSPAN_DEVICE grid_position position() { return {}; }
+__attribute__((device)) void fence(memory_order order);
+__attribute__((device)) void doze();
+__attribute__((device)) grid_position position();
 
 #endif
 

@@ -15,6 +15,7 @@ namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 
 inline constexpr lib::size_t narrowest_update = 1;
 inline constexpr lib::size_t widest_update = 16;
+inline constexpr thread_scope neighbour_scope = thread_scope::system;
 
 constexpr bool is_private(const void* /*address*/) { return false; }
 using detail::read_own;

@@ -8,8 +8,18 @@ namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 #if defined(__AMDGCN__)
 /// True under -fgpu-flush-denormals-to-zero, which no macro reveals. It folds to a constant.
 ATOMSPAN_DEVICE bool flushes_floats() { return to_word(__builtin_canonicalizef(0x1p-149F)) == 0; }
+
+ATOMSPAN_DEVICE float to_float(binary16 value) {
+  return static_cast<float>(detail::bit_cast<_Float16>(value));
+}
+ATOMSPAN_DEVICE binary16 to_binary16(float value) {
+  return detail::bit_cast<binary16>(static_cast<_Float16>(value));
+}
 #else
-ATOMSPAN_DEVICE bool flushes_floats() { return true; }  // so that the harder path is the one run
+// The host pass needs only their names.
+__attribute__((device)) bool flushes_floats();
+__attribute__((device)) float to_float(binary16 value);
+__attribute__((device)) binary16 to_binary16(float value);
 #endif
 
 // Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
@@ -47,17 +57,5 @@ ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
   }
   return opaque(opaque(a) * opaque(b));
 }
-
-#if defined(__AMDGCN__)
-ATOMSPAN_DEVICE float to_float(binary16 value) {
-  return static_cast<float>(detail::bit_cast<_Float16>(value));
-}
-ATOMSPAN_DEVICE binary16 to_binary16(float value) {
-  return detail::bit_cast<binary16>(static_cast<_Float16>(value));
-}
-#else
-ATOMSPAN_DEVICE float to_float(binary16 value) { return float_from_bits(value); }
-ATOMSPAN_DEVICE binary16 to_binary16(float value) { return binary16_from_bits(value); }
-#endif
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

@@ -16,8 +16,13 @@ using bfloat162 = detail::half_pair<bfloat16>;
 
 }  // namespace ATOMSPAN_NAMESPACE
 
-// CUDA's types still work under their own names, in a file that includes them.
-#if __has_include(<cuda_fp16.h>)
+// HIP-CPU's and CUDA's types still work under their own names.
+#if defined(__HIP_CPU_RT__)
+#include <hip/hip_fp16.h>
+
+template <>
+struct atomspan::detail::format_of<__half> : format_of<binary16> {};
+#elif __has_include(<cuda_fp16.h>)
 struct __half;         // NOLINT(bugprone-reserved-identifier)
 struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
 
