@@ -15,6 +15,7 @@ endif
 sanitized = get_option('b_sanitize') != 'none'
 under_tsan = get_option('b_sanitize') == 'thread'
 subdir('executor')
+subdir('support')
 
 # Each folder adds its doctest programs here, by name:
 #   sources    the same files serve every build
@@ -27,7 +28,6 @@ subdir('executor')
 #   runner     a Python script that is given the program, in place of running it
 programs = {}
 native_builds = ['host', 'cuda', 'hip']
-executor_builds = executor_runs.keys()
 # The executor's targets differ only in their instructions, so most programs need just the first.
 one_target = native_builds + ['gfx90a']
 other_targets = ['gfx908', 'gfx942', 'gfx1030', 'gfx1200']
@@ -48,41 +48,6 @@ subdir('interop')
 subdir('kernels')
 subdir('programs')
 subdir('amd')
-
-absent = files('support/absent.py')
-machine = files('support/machine.cpp')
-main = static_library('main', 'support/main.cpp',
-  cpp_args: test_flags,
-  dependencies: host_program_dep,
-  override_options: ['optimization=0'],
-)
-cpu_machine = static_library('machine', machine, dependencies: host_program_dep)
-
-# Why each build that this configuration lacks is missing, and the vendor whose GPU would run it.
-missing = {}
-foreach vendor, compiler : {'cuda': 'nvcc 12 or later', 'hip': 'hipcc'}
-  if get_option(vendor).disabled()
-    missing += {vendor: [vendor + ' is disabled']}
-  elif vendor not in gpus
-    missing += {vendor: ['no ' + compiler, vendor]}
-  endif
-endforeach
-foreach target : no_executor == '' ? [] : executor_builds
-  missing += {target: [no_executor]}
-endforeach
-
-machines = {'host': cpu_machine}
-foreach vendor, gpu : gpus
-  machines += {vendor: custom_target(
-    input: gpu['compile'].process(machine),
-    output: 'machine-@0@.o'.format(vendor),
-    command: ['cp', '@INPUT@', '@OUTPUT@'],
-  )}
-endforeach
-if no_executor == ''
-  # It does nothing that depends on the target.
-  machines += {'executor': static_library('machine-executor', machine, dependencies: executor_dep)}
-endif
 
 # No two threads share a cell in the differential tests, and they take a minute under that sanitizer.
 filter = under_tsan and not slow_tests ? '--test-case-exclude=*match the model*' : []
@@ -153,15 +118,6 @@ foreach name, program : programs
 endforeach
 
 subdir('examples')
-
-# Plants faults in a copy of the library, to see that the executor finds them.
-mutants = [absent, sanitized ? 'it is built without the sanitizer' : no_executor]
-if no_executor == '' and not sanitized
-  mutants = [files('amd/mutants.py'), compilers['host'], test_flags, executor_flags, '-D__gfx90a__',
-             '--', main, machines['executor'], executor_lib, atomspan_lib, executor_link_flags,
-             '-lboost_context', '-ldl', '-pthread']
-endif
-test('mutants', python, args: mutants, env: test_env, suite: 'executor', timeout: 600)
 
 subdir('code')
 subdir('compile')

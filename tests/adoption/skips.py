@@ -26,6 +26,8 @@ assert tests_of("least", *least, "-Db_sanitize=thread") == everything
 (SCRATCH / "bin").mkdir()
 TOOLS = {
     "nvcc": "echo 'Cuda compilation tools, release 11.8, V11.8.89'",
+    "apt-get": "",  # a test installs nothing
+    "sudo": "",
     "nvidia-smi": 'echo "$CARD"',
     "meson": f'[ "$1" = test ] && set -- "$@" --no-rebuild scatter-cuda\nexec {meson} "$@"',
 }

@@ -7,6 +7,7 @@ executor_runs = {
   'gfx1030': {'-32': {'ATOMSPAN_LANES': '32'}},
   'gfx1200': {'-32': {'ATOMSPAN_LANES': '32'}},
 }
+executor_builds = executor_runs.keys()
 
 fibres = cpp.find_library('boost_context', has_headers: 'boost/context/fiber.hpp', required: false)
 no_executor = ''
