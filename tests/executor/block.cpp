@@ -151,11 +151,10 @@ const position& here() {
 
 bool is_shared(const void* address) { return in_kernel() && current->shared().holds(address); }
 
-bool is_private(const void* address) {
+bool is_private(std::uintptr_t address) {
   if (!in_kernel()) return false;
   const stack_context& stack = current->running().stack;
-  return reinterpret_cast<std::uintptr_t>(stack.sp) - reinterpret_cast<std::uintptr_t>(address) <
-         stack.size;
+  return reinterpret_cast<std::uintptr_t>(stack.sp) - address < stack.size;
 }
 
 void step() {

@@ -24,7 +24,7 @@
   (::executor::settings().flushes ? ::executor::flushed(value) : (value))
 
 #define __builtin_amdgcn_is_shared(address) ::executor::is_shared((const void*)(address))
-#define __builtin_amdgcn_is_private(address) ::executor::is_private((const void*)(address))
+#define __builtin_amdgcn_is_private(address) ::executor::is_private((std::uintptr_t)(address))
 #define __builtin_amdgcn_fence(order, scope) ::std::atomic_signal_fence(::std::memory_order_seq_cst)
 #define __builtin_amdgcn_wave_barrier()
 #define __builtin_amdgcn_s_sleep(cycles) ::executor::doze()

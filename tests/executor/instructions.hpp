@@ -40,8 +40,9 @@ inline bool is_dropped(const void* cell, int scope) {
 
 template <class Word>
 std::atomic_ref<Word> reach(const Word* cell) {
-  if (is_private(cell)) fail("an atomic instruction on a thread's own memory");
-  if (reinterpret_cast<std::uintptr_t>(cell) % sizeof(Word) != 0) fail("a misaligned atomic");
+  const auto address = reinterpret_cast<std::uintptr_t>(cell);
+  if (is_private(address)) fail("an atomic instruction on a thread's own memory");
+  if (address % sizeof(Word) != 0) fail("a misaligned atomic");
   step();
   return std::atomic_ref(*const_cast<Word*>(cell));  // the host may be at work on it too
 }

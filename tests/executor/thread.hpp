@@ -30,7 +30,8 @@ struct position {
 bool in_kernel();
 const position& here();
 bool is_shared(const void* address);
-bool is_private(const void* address);
+/// Given a pointer, GCC would warn of a read of memory that is not yet initialised.
+bool is_private(std::uintptr_t address);
 
 /// Lets the seed choose which thread goes on.
 void step();

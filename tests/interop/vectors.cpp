@@ -15,9 +15,10 @@ struct alignas(8) int2 {
 };
 // As in HIP, a union hides that it has no padding.
 struct uchar4 {
+  using Native_vec_ = unsigned char __attribute__((vector_size(4)));
   // NOLINTNEXTLINE(bugprone-tagged-union-member-count)
   union {
-    unsigned char data __attribute__((vector_size(4)));
+    Native_vec_ data;
     __extension__ struct {
       unsigned char x, y, z, w;
     };

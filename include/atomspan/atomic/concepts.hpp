@@ -52,9 +52,11 @@ template <class T>
 concept vector_like = floating<decltype(T::x)> && has_xy<T> && filled_by_lanes<T> &&
                       (alignof(T) >= sizeof(T) || alignof(T) >= 16) && !complex_like<T>;
 
-/// HIP's int2 and its kin hold a union, which hides from the compiler that they have no padding.
+/// HIP's int2 and its kin are plain bits, but the compiler cannot tell: they hold a union, and in
+/// HIP 5 their assignment is written out.
 template <class T>
-concept integer_vector = integer<decltype(T::x)> && filled_by_lanes<T>;
+concept hip_integers =
+    requires { typename T::Native_vec_; } && integer<decltype(T::x)> && filled_by_lanes<T>;
 
 template <class T>
 struct pack_of {};
@@ -104,14 +106,14 @@ ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
   if constexpr (!lib::is_object_v<T> || lib::is_array_v<T>) {
     return broken_rule::object;
   } else {
-    constexpr bool number = integer<T> || floating<T> || packed<T>;
+    constexpr bool number = integer<T> || floating<T> || packed<T> || hip_integers<T>;
     if (lib::is_empty_v<T>) return broken_rule::empty;
     if (!number && !lib::is_trivially_copyable_v<T>) {
       return unknown_half_pair<T> ? broken_rule::half_header : broken_rule::trivial_copy;
     }
     if (sizeof(T) > 16 || (sizeof(T) & (sizeof(T) - 1)) != 0) return broken_rule::size;
     if (alignof(T) < sizeof(T)) return broken_rule::alignment;
-    const bool proven = number || integer_vector<T> || lib::has_unique_object_representations_v<T>;
+    const bool proven = number || lib::has_unique_object_representations_v<T>;
     if (!proven && !enable_atomic_value<T>) return broken_rule::padding;
     return Volatile && sizeof(T) == 16 ? broken_rule::wide_volatile : broken_rule::none;
   }
