@@ -15,7 +15,11 @@
 #include "support/gpu.hpp"
 
 /// Starts a lambda that may run on either side: `launch(n, BODY(std::int64_t id) { ... })`.
+#if ON_EXECUTOR
+#define BODY [=]  // only in GPU code does clang take an attribute here
+#else
 #define BODY [=] ATOMSPAN_HOST_DEVICE
+#endif
 
 namespace support {
 

@@ -16,6 +16,9 @@ foreach vendor, compiler : {'cuda': 'nvcc 12 or later', 'hip': 'hipcc'}
     missing += {vendor: ['no ' + compiler, vendor]}
   endif
 endforeach
+if cpp.get_id() == 'clang' and cpp.version().version_compare('<19')
+  missing += {'gfx1200': ['the library refuses gfx12 under a clang before 19']}
+endif
 foreach target : no_executor == '' ? [] : executor_builds
   missing += {target: [no_executor]}
 endforeach
