@@ -3,6 +3,7 @@
 #include <future>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "tests/executor/api.hpp"
@@ -39,7 +40,7 @@ hipError_t enqueue(hipStream_t stream, std::function<void()> work) {
   const std::lock_guard lock(guard);
   newest = std::async(std::launch::async, [before = newest, work = std::move(work)]() mutable {
     if (before.valid()) std::exchange(before, {}).wait();
-    work();
+    std::exchange(work, {})();  // a graph's memory must go now, before a reset reuses its address
   });
   return hipSuccess;
 }
