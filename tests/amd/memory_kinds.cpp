@@ -8,7 +8,7 @@ using namespace testing;
 
 namespace {
 
-constexpr index_t cells = 6;
+constexpr index_t cells = 8;  // whole words, even of bytes
 
 template <class T>
 T number(int value) {

@@ -15,7 +15,7 @@ using atomspan::device_span;
 using atomspan::half;
 
 template <class T>
-__device__ __noinline__ void tally(device_span<T> bins, const int* keys, int count) {
+__device__ __attribute__((noinline)) void tally(device_span<T> bins, const int* keys, int count) {
   for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) {
     atomspan::atomic_view(bins)[keys[i]] += T(1);
   }
