@@ -1,58 +1,61 @@
-// block_accumulator with and without its flush, beside an atomic view alone.
-#include <cstdio>
-#include <exception>
-
+// block_accumulator beside an atomic view alone, over keys, outputs and updates for each thread.
 #include <atomspan/block_accumulator.hpp>
+#include <atomspan/half.hpp>
 
-#include "benchmarks/counting.hpp"
+#include "benchmarks/updates.hpp"
 
 using namespace atomspan;
+using namespace bench;
 
 namespace {
 
-constexpr int updates = (1 << 24) - 31;  // the last warp has one lane
-constexpr int block_size = 256;
-
 enum class way { view, flushed, unflushed };
 
-template <way Way>
-__global__ void count(device_span<float> out, const int* keys) {
-  const auto first = static_cast<int>(blockIdx.x * block_size + threadIdx.x);
-  const auto step = static_cast<int>(gridDim.x * block_size);
+template <way Way, class T>
+__global__ void add(update_list<T> list) {
+  const auto first = static_cast<int>(blockIdx.x * block_threads + threadIdx.x);
+  const auto step = static_cast<int>(gridDim.x * block_threads);
   if constexpr (Way == way::view) {
-    for (int i = first; i < updates; i += step)
-      relaxed_view<thread_scope::device>(out)[keys[i]] += 1;
+    for (int i = first; i < list.count; i += step)
+      relaxed_view<thread_scope::device>(list.bins)[list.keys[i]].store_add(list.values[i]);
   } else {
     __shared__ float storage[8192];
-    const block_accumulator sums(storage, out, op::add);
-    for (int i = first; i < updates; i += step) sums[keys[i]] += 1;
+    const block_accumulator sums(storage, list.bins, op::add);
+    for (int i = first; i < list.count; i += step) sums[list.keys[i]].store_add(list.values[i]);
     if (Way == way::flushed) sums.flush();
   }
 }
 
-void run_row(int bins, int each) {
-  const bench::counting<float> keys(updates, bins);
-  const auto blocks = static_cast<unsigned>(updates / (block_size * each) + 1);
-  std::vector<bench::contender> contenders;
-  for (const auto kernel : {count<way::view>, count<way::flushed>, count<way::unflushed>}) {
-    contenders.push_back(keys.by(
-        [=](float* out, const int* in) { kernel<<<blocks, block_size>>>({out, bins}, in); }));
+template <class T, way Way = way::flushed>
+void print_row(const char* name, key_pattern pattern, int bins, int count = (1 << 24) - 31) {
+  updates<T> work(count, bins, pattern);
+  std::printf("| %s%s | %s |", pattern.name, name, size_name(bins).c_str());
+  for (const int each : {128, 16, 1}) {
+    const int blocks = count / (block_threads * each) + 1;
+    const std::vector<double> times = median_times(
+        {work.by_kernel(add<Way, T>, blocks), work.by_kernel(add<way::view, T>, blocks)});
+    std::printf(" %.3g / %.3g, %.2fx |", times[0], times[1], times[1] / times[0]);
   }
-  std::printf("| %d | %d |", bins, each);
-  for (const double time : bench::median_times(contenders)) std::printf(" %.3g |", time);
   std::puts("");
+}
+
+void print_table() {
+  using namespace keys;
+  std::puts("\n| Keys | Bins | 128 a thread | 16 a thread | 1 a thread |\n|---|---|---|---|---|");
+  for (const int bins : {256, 8192, 1 << 20}) {
+    for (const key_pattern pattern : {uniform, power_law, runs_of_8, in_order, sequential}) {
+      print_row<float>("", pattern, bins);
+    }
+  }
+  print_row<float>("", uniform, 16);
+  print_row<float>("", one_address, 1 << 20);
+  print_row<int>(", i32", uniform, 8192);
+  print_row<half>(", f16", uniform, 8192);
+  print_row<half>(", 100,000 of f16", uniform, 256, 100'000);
+  print_row<float, way::unflushed>(", never flushed", uniform, 256);
+  print_row<float, way::unflushed>(", never flushed", uniform, 1 << 20);
 }
 
 }  // namespace
 
-int main() try {
-  std::printf("%s. Milliseconds for 2^24 updates.\n\n", support::gpu_properties().name);
-  std::puts(
-      "| Bins | Updates a thread | view alone | flushed | never flushed |\n|---|---|---|---|---|");
-  for (const int bins : {256, 8192, 1 << 20}) {
-    for (const int each : {128, 1}) run_row(bins, each);
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
-}
+int main() { return run_program(print_table); }

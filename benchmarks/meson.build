@@ -6,11 +6,18 @@ endif
 benchmarks = {
   'atomics': files('atomics/main.cpp', 'atomics/intrinsics.cpp', 'atomics/emulated.cpp', 'atomics/orders.cpp'),
   'accumulator': files('accumulator.cpp'),
+  'combining': files('combining.cpp'),
   'spans': files('spans.cpp'),
+}
+# These race libcu++ and CUDA's own intrinsics.
+nvidia_benchmarks = {
+  'applications': files('nvidia/applications.cpp'),
+  'cliffs': files('nvidia/cliffs.cpp'),
+  'sweep': files('nvidia/sweep.cpp'),
 }
 
 foreach vendor, gpu : gpus
-  foreach name, sources : benchmarks
+  foreach name, sources : benchmarks + (vendor == 'cuda' ? nvidia_benchmarks : {})
     binary = custom_target(
       input: gpu['compile'].process(sources),
       output: name + '-' + vendor,

@@ -35,9 +35,9 @@ struct spans {
 
 struct raw_pointers {
   struct pointer {
-    __device__ float& operator()(int i) const { return data[i]; }
-    __device__ float& operator()(int i, int j) const { return data[i * step[0] + j]; }
-    __device__ float& operator()(int i, int j, int k) const {
+    __device__ float& operator()(auto i) const { return data[i]; }
+    __device__ float& operator()(auto i, auto j) const { return data[i * step[0] + j]; }
+    __device__ float& operator()(auto i, auto j, auto k) const {
       return data[i * step[0] + j * step[1] + k * step[2]];
     }
     float* data;
@@ -54,12 +54,12 @@ struct raw_pointers {
 
 struct hand_written_modulo {
   struct pointer {
-    __device__ static int wrap(int i, int n) { return ((i % n) + n) % n; }
-    __device__ float& operator()(int i) const { return data[wrap(i, n[0])]; }
-    __device__ float& operator()(int i, int j) const {
+    __device__ static auto wrap(auto i, int n) { return ((i % n) + n) % n; }
+    __device__ float& operator()(auto i) const { return data[wrap(i, n[0])]; }
+    __device__ float& operator()(auto i, auto j) const {
       return data[wrap(i, n[0]) * step[0] + wrap(j, n[1])];
     }
-    __device__ float& operator()(int i, int j, int k) const {
+    __device__ float& operator()(auto i, auto j, auto k) const {
       return data[wrap(i, n[0]) * step[0] + wrap(j, n[1]) * step[1] + wrap(k, n[2]) * step[2]];
     }
     float* data;
@@ -92,39 +92,54 @@ struct mdspans {
 };
 #endif
 
-__device__ int thread_in_row() { return static_cast<int>(blockIdx.x * block_size + threadIdx.x); }
+template <class Index>
+__device__ Index thread_in_row() {
+  return static_cast<Index>(static_cast<Index>(blockIdx.x) * block_size + threadIdx.x);
+}
 
 // A thread does `Each` elements, a step apart on the outermost axis.
 
-template <int Each, class Accessor>
+template <int Each, class Index, class Accessor>
 __global__ void gather(Accessor out, Accessor table, const int* indices) {
   for (int step = 0; step < Each; ++step) {
-    const int i = thread_in_row() + step * (elements / Each);
-    out(i) = table(indices[i]);
+    const Index i = thread_in_row<Index>() + step * (elements / Each);
+    out(i) = table(Index{indices[i]});
   }
 }
 
-template <int Each, class Accessor>
-__global__ void stencil(Accessor out, Accessor in, int side) {
-  const int j = thread_in_row();
+/// Its guards tell the compiler that no index is negative.
+template <int Each, class Index, class Accessor>
+__global__ void stencil(Accessor out, Accessor in, Index side) {
+  const auto j = thread_in_row<Index>();
   if (j < 1 || j >= side - 1) return;
-  const int first = static_cast<int>(blockIdx.y) * Each;
-  const auto point = [&](int i) {
+  const Index first = static_cast<Index>(blockIdx.y) * Each;
+  const auto point = [&](Index i) {
     out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1) - 4 * in(i, j);
   };
   if constexpr (Each == 1) {
     if (first >= 1 && first < side - 1) point(first);
   } else {
-    for (int i = max(first, 1); i < min(first + Each, side - 1); ++i) point(i);
+    const Index end = first + Each < side - 1 ? first + Each : side - 1;
+    for (Index i = first < 1 ? 1 : first; i < end; ++i) point(i);
   }
 }
 
-template <int Each, class Accessor>
+/// This one starts at 1, and so has no guard against the low ends.
+template <int Each, class Index, class Accessor>
+__global__ void inner_stencil(Accessor out, Accessor in, Index side) {
+  const Index j = thread_in_row<Index>() + 1;
+  if (j >= side - 1) return;
+  Index i = static_cast<Index>(blockIdx.y) * Each + 1;
+  for (const Index end = i + Each < side - 1 ? i + Each : side - 1; i < end; ++i)
+    out(i, j) = in(i, j) + in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1);
+}
+
+template <int Each, class Index, class Accessor>
 __global__ void strided_copy(Accessor out, Accessor in) {
-  const int j = static_cast<int>(blockIdx.y);
-  const int k = thread_in_row();
+  const auto j = static_cast<Index>(blockIdx.y);
+  const auto k = thread_in_row<Index>();
   for (int step = 0; step < Each; ++step) {
-    const int i = static_cast<int>(blockIdx.z) * Each + step;
+    const Index i = static_cast<Index>(blockIdx.z) * Each + step;
     out(i, j, k) = in(i, j, k);
   }
 }
@@ -146,20 +161,16 @@ class race {
   template <class... Arguments>
   void enter(void (*kernel)(Arguments...), dim3 grid,
              std::type_identity_t<Arguments>... arguments) {
-    GPU(FuncAttributes) attributes{};
-    GPU_CALL(FuncGetAttributes, &attributes, reinterpret_cast<const void*>(kernel));
-    registers_.push_back(attributes.numRegs);
     contenders_.push_back({[=] { kernel<<<grid, block_size>>>(arguments...); },
                            [this] { support::zero_bytes(out_.data(), out_.bytes()); },
                            [this] { check(); }});
   }
 
-  void print(const char* name, int each) const {
+  void print(const char* name, int each, std::size_t index_bytes) const {
     const std::vector<double> times = bench::median_times(contenders_);
-    std::printf("| %s, %d a thread |", name, each);
-    for (std::size_t i = 0; i < times.size(); ++i) {
-      std::printf(" %.4f, %.3fx, %d |", times[i], times[i] / times[0], registers_[i]);
-    }
+    std::printf("| %s, %d a thread | %zu |", name, each, 8 * index_bytes);
+    std::printf(" %.3f |", times[0]);
+    for (std::size_t i = 1; i < times.size(); ++i) std::printf(" %.2fx |", times[i] / times[0]);
     std::puts("");
   }
 
@@ -176,11 +187,10 @@ class race {
 
   const support::buffer<float>& out_;
   std::vector<bench::contender> contenders_;
-  std::vector<int> registers_;
   std::optional<support::buffer<float>> expected_;
 };
 
-template <int Each, class... Access>
+template <int Each, class Index, class... Access>
 void run_shape() {
   const support::buffer<float> input(2 * index_t{elements});
   const support::buffer<float> output(elements);
@@ -196,47 +206,56 @@ void run_shape() {
       });
 
   race gathers(output);
-  (gathers.enter(gather<Each, decltype(Access::from(dense<1>{}))>, elements / Each / block_size,
+  (gathers.enter(gather<Each, Index, decltype(Access::from(dense<1>{}))>, elements / Each / block_size,
                  Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)),
                  picks),
    ...);
-  gathers.print("gather", Each);
+  gathers.print("gather", Each, sizeof(Index));
 
   constexpr int side = 8192;
   race stencils(output);
-  (stencils.enter(stencil<Each, decltype(Access::from(dense<2>{}))>,
+  (stencils.enter(stencil<Each, Index, decltype(Access::from(dense<2>{}))>,
                   {side / block_size, side / Each}, Access::from(dense<2>(out, side, side)),
                   Access::from(dense<2>(in, side, side)), side),
    ...);
-  stencils.print("stencil", Each);
+  stencils.print("stencil", Each, sizeof(Index));
+
+  race inner(output);
+  (inner.enter(inner_stencil<Each, Index, decltype(Access::from(dense<2>{}))>,
+               {side / block_size, side / Each}, Access::from(dense<2>(out, side, side)),
+               Access::from(dense<2>(in, side, side)), side),
+   ...);
+  inner.print("inner stencil", Each, sizeof(Index));
 
   const sliced source = dense<3>(in, 256, 512, 1024).slice(range{}, range{}, range{none, none, 2});
   const sliced target = dense<3>(out, 512, 256, 512).transpose(1, 0, 2);
   race copies(output);
-  (copies.enter(strided_copy<Each, decltype(Access::from(sliced{}))>,
+  (copies.enter(strided_copy<Each, Index, decltype(Access::from(sliced{}))>,
                 {512 / block_size, 512, 256 / Each}, Access::from(target), Access::from(source)),
    ...);
-  copies.print("strided copy", Each);
+  copies.print("strided copy", Each, sizeof(Index));
 }
 
 template <class... Access>
 void run_all() {
-  run_shape<1, Access...>();
-  run_shape<16, Access...>();
+  run_shape<1, int, Access...>();
+  run_shape<16, int, Access...>();
+  run_shape<1, index_t, Access...>();
+  run_shape<16, index_t, Access...>();
 }
 
 }  // namespace
 
 int main() try {
-  std::printf("%s. Milliseconds, time over the raw pointer's, registers.\n\n",
+  std::printf("%s. The raw pointer's milliseconds, and the others' time over that.\n\n",
               support::gpu_properties().name);
   std::printf(
-      "| Kernel | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + "
+      "| Kernel | Index bits | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + "
       "n) %% n` |");
 #if defined(__HIP__)
-  std::puts("\n|---|---|---|---|---|---|---|");
+  std::puts("\n|---|---|---|---|---|---|---|---|");
 #else
-  std::puts(" `mdspan` |\n|---|---|---|---|---|---|---|---|");
+  std::puts(" `mdspan` |\n|---|---|---|---|---|---|---|---|---|");
 #endif
   run_all<raw_pointers, spans<bounds::unchecked>, spans<bounds::strict>, spans<bounds::wraparound>,
           spans<bounds::periodic>, hand_written_modulo

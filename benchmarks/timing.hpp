@@ -33,12 +33,16 @@ inline double time_once(const contender& timed) {
   return milliseconds;
 }
 
-/// The median milliseconds of each contender, after one warm-up. They take turns, so that a drift
-/// in clocks falls on all alike. Each runs 21 times, or until it has used 30 ms and run three
-/// times. One whose first run takes over 300 ms is timed by that run.
-inline std::vector<double> median_times(const std::vector<contender>& contenders) {
-  constexpr int most_rounds = 21;
-  constexpr double budget = 30;
+struct timing {
+  double median;
+  double slow;  // the 95th percentile
+};
+
+/// The milliseconds of each contender, after one warm-up. They take turns, so that a drift in
+/// clocks falls on all alike. Each runs `most_rounds` times, or until it has used `budget`
+/// milliseconds and run three times. One whose first run takes ten times that is timed by that run.
+inline std::vector<timing> timings(const std::vector<contender>& contenders, int most_rounds = 21,
+                                   double budget = 30) {
   std::vector<std::vector<double>> times(contenders.size());
   std::vector<double> spent(contenders.size());
   for (std::size_t i = 0; i < contenders.size(); ++i) {
@@ -53,11 +57,23 @@ inline std::vector<double> median_times(const std::vector<contender>& contenders
       spent[i] += times[i].back();
     }
   }
-  std::vector<double> medians;
+  std::vector<timing> found;
   for (auto& runs : times) {
     std::sort(runs.begin(), runs.end());
-    medians.push_back((runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2);
+    found.push_back({(runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2,
+                     runs[runs.size() * 95 / 100]});
   }
+  return found;
+}
+
+/// Enough runs to see the slow ones, for kernels with a retry loop.
+inline std::vector<timing> many_timings(const std::vector<contender>& contenders) {
+  return timings(contenders, 101, 100);
+}
+
+inline std::vector<double> median_times(const std::vector<contender>& contenders) {
+  std::vector<double> medians;
+  for (const timing each : timings(contenders)) medians.push_back(each.median);
   return medians;
 }
 

@@ -6,7 +6,8 @@
 
 #include <atomspan/atomic_span.hpp>
 #include <atomspan/reduce/accumulator_element.hpp>
-#include <atomspan/reduce/block_table.hpp>
+#include <atomspan/reduce/accumulator_output.hpp>
+#include <atomspan/reduce/accumulator_table.hpp>
 
 namespace ATOMSPAN_NAMESPACE {
 
@@ -35,95 +36,66 @@ class block_accumulator {
 #endif
   using Reducer = detail::reducer_for<Op, T>;
   using State = typename Reducer::state;
-  using table = detail::block_table<Reducer, detail::remaining_threads>;
-  using element = detail::accumulator_element<block_accumulator, T, Op>;
-  friend element;
+  using table = detail::accumulator_table<Reducer>;
+  using output = detail::accumulator_output<Span, Reducer>;
+  template <class, class, class>
+  friend class detail::exposed::accumulator_element;
 
  public:
   template <class U, detail::lib::size_t Count>
   ATOMSPAN_FUNCTION block_accumulator(U (&storage)[Count], Span out, Op /*op*/)
-      : block_accumulator(storage, sizeof storage, out, extent_in_memory(out)) {}
+      : block_accumulator(storage, sizeof storage, alignof(U), out) {}
 
   template <class U, bounds Bounds>
   ATOMSPAN_FUNCTION block_accumulator(device_span<U, 1, Bounds> storage, Span out, Op /*op*/)
-      : block_accumulator(storage.data(), storage.size() * index_t{sizeof(U)}, out,
-                          extent_in_memory(out)) {}
+      : block_accumulator(storage.data(), storage.size() * index_t{sizeof(U)}, alignof(U), out) {}
 
   block_accumulator(const block_accumulator&) = delete;
   block_accumulator& operator=(const block_accumulator&) = delete;
 
-  /// After a flush it leaves the storage alone, which the kernel may have put to another use.
-  ATOMSPAN_FUNCTION ~block_accumulator() {
-    if (!unflushed_.empty()) table_.drain(unflushed_, sink{lowest_});
-  }
+  ATOMSPAN_FUNCTION ~block_accumulator() { table_.drain(out_); }
 
   template <class... Index>
-  ATOMSPAN_FUNCTION element operator()(Index... indices) const {
-    return {*this, atomspan::relaxed_view(out_)(indices...).address()};
+  ATOMSPAN_FUNCTION auto operator()(Index... indices) const {
+    using Cell = decltype(out_.cells()(indices...));
+    return detail::accumulator_element<block_accumulator, Cell, Op>{*this, out_.cells(), indices...};
   }
   template <class Index>
-  ATOMSPAN_FUNCTION element operator[](Index index) const {
+  ATOMSPAN_FUNCTION auto operator[](Index index) const {
     return (*this)(index);
   }
 
   /// Applies what has been gathered. The accumulator can be used again afterwards.
-  ATOMSPAN_FUNCTION void flush() const {
-    table_.flush_copies(sink{lowest_});
-    unflushed_ = {};
-  }
+  ATOMSPAN_FUNCTION void flush() const { table_.flush(out_); }
 
  private:
-  /// A key is a distance from the lowest address, whatever the rank and strides.
-  struct key_range {
-    T* lowest;
-    index_t count;
-  };
-
-  struct sink {
-    ATOMSPAN_FUNCTION void operator()(index_t key, State state) const {
-      detail::commit_element<Reducer>(lowest + key, state);
-    }
-    T* lowest;
-  };
-
-  ATOMSPAN_FUNCTION static key_range extent_in_memory(const Span& out) {
-    if (out.empty()) return {out.data(), 0};
-    key_range keys{out.data(), 1};
-    for (int axis = 0; axis < Span::rank; ++axis) {
-      const index_t reach = (out.extent(axis) - 1) * out.stride(axis);
-      keys.lowest += reach < 0 ? reach : 0;
-      keys.count += reach < 0 ? -reach : reach;
-    }
-    return keys;
-  }
-
-  ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, index_t keys) {
-    const index_t skipped =
-        (alignof(State) - detail::misalignment(storage, alignof(State))) % alignof(State);
+  ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, unsigned alignment,
+                                          index_t keys) {
+    const unsigned past = alignment >= alignof(State) ? 0 : detail::misalignment(storage, alignof(State));
+    const index_t skipped = past == 0 ? 0 : alignof(State) - past;
     // A thread's own array cannot be the block's table.
-    if (bytes <= skipped || detail::target::is_private(storage)) return {storage, {}};
-    return {static_cast<char*>(storage) + skipped,
-            detail::table_with_copies<State>(keys, bytes - skipped)};
+    const bool usable = bytes > skipped && !detail::target::is_private(storage);
+    return {static_cast<char*>(storage) + (usable ? skipped : 0), usable ? bytes - skipped : 0, keys};
   }
 
-  ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, Span out, key_range keys)
-      : out_(out), lowest_(keys.lowest), table_(table_in(storage, bytes, keys.count)) {}
+  ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, unsigned alignment, Span out)
+      : out_(out), table_(table_in(storage, bytes, alignment, out_.keys())) {}
 
-  ATOMSPAN_FUNCTION void take(T* address, State state) const {
-    if (address == nullptr) return;  // the span has dropped it
-    const unsigned slot = table_.find(address - lowest_);
-    if (slot == table::absent) {
-      detail::commit_element<Reducer>(address, state);
-    } else {
-      table_.update(slot, state);
-      unflushed_.include(slot);
-    }
+  template <class Cell>
+  ATOMSPAN_FUNCTION void take(const Cell& element, State state) const {
+    const index_t key = out_.key_of(element.address);
+    if (table_.is_roomy()) return table_.update(static_cast<unsigned>(key), state);
+
+    const unsigned slot = table_.find(key);
+    const bool in_table = slot != table::absent;
+    const bool alone = detail::is_quick_when_shared<Op, State> && in_table;
+    detail::combine<Op>(element.address, state, alone, in_table, [&](State total) ATOMSPAN_INLINED {
+      in_table ? table_.update(slot, total) : output::commit(element, total);
+    });
   }
 
-  Span out_;
-  T* lowest_;
-  table table_;
-  mutable detail::slot_range unflushed_;
+  output out_;
+  mutable table table_;
 };
 
 }  // namespace ATOMSPAN_NAMESPACE

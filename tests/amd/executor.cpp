@@ -50,7 +50,7 @@ void use_lanes(unsigned long long* votes, unsigned* below) {
 void diverge(unsigned* sizes, unsigned long long* votes) {
   if (threadIdx.x % 2 == 1) {
     const amd::converged_lanes lanes;
-    sizes[threadIdx.x] = lanes.any(lanes.rank() + 1 == lanes.size()) ? lanes.size() : 0;
+    sizes[threadIdx.x] = static_cast<unsigned>(amd::count_of(lanes.where(true)));
   }
   votes[threadIdx.x] = amd::lanes_where(true);
 }

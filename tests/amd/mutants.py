@@ -17,7 +17,7 @@ TEST_CASE("") { testing::check_elements<int, int>(atomspan::op::add, testing::op
 )
 # File, right text, wrong text, and whether it passes with 32 lanes.
 MUTANTS = [
-    ("arch/hip/block.hpp", "lane_mask = unsigned long long", "lane_mask = unsigned", True),
+    ("arch/hip/lanes.hpp", "lane_mask = unsigned long long", "lane_mask = unsigned", True),
     ("reduce/crew.hpp", "{ target::block_barrier(); }", "{}", False),
 ]
 

@@ -194,6 +194,43 @@ TEST_CASE("128-bit operations are atomic under contention" * doctest::test_suite
   check_contention<through_view, __int128_t>(operations_of<__int128_t>());
 }
 
+TEST_CASE("floats too small for the instruction are atomic under contention, zeros too") {
+  const auto least = from_bits<float>(1);
+  for (const place where : places()) {
+    const index_t threads = threads_for(where);
+    const support::buffer<unsigned> found(threads);
+    unsigned* const previous = found.data();
+    for (const memory_order order : {memory_order::relaxed, memory_order::seq_cst}) {
+      const auto cells = run_on<float>(
+          where, {0}, threads, BODY(device_span<float> span, index_t id) {
+            const auto cell = make_ref(span[0]);
+            if (id % 3 == 0) cell.fetch_add(0, order);
+            previous[id] = detail::to_word(cell.fetch_add(least, order));
+          });
+      std::vector<unsigned> tickets = found.read();
+      std::ranges::sort(tickets);
+      CHECK(bits_of(cells[0]) == static_cast<bits_t>(threads));
+      CHECK(tickets.back() == threads - 1);
+      CHECK(std::ranges::adjacent_find(tickets) == tickets.end());
+    }
+  }
+}
+
+TEST_CASE("an ordered update publishes its thread's writes, whichever lane swaps it in") {
+  // A 16-bit increment is a loop, and the last to arrive sees all.
+  constexpr int threads = 1500;
+  const support::buffer<int> data(threads + 1);
+  int* const written = data.data();
+  run_on<std::uint16_t>(
+      place::global, {0}, threads, BODY(device_span<std::uint16_t> span, index_t id) {
+        written[id] = 1;
+        const auto arrived = make_ref<thread_scope::device, memory_order::acq_rel>(span[0]);
+        if (arrived.fetch_inc(9999) != threads - 1) return;
+        for (int i = 0; i < threads; ++i) written[threads] += written[i];
+      });
+  CHECK(data.read()[threads] == threads);
+}
+
 TEST_CASE("the check catches broken updates") {
   CHECK(is_caught<broken_by_a_gap, int>(patterns[0]));
   CHECK(is_caught<broken_for_neighbours, std::uint8_t>(patterns[1]));

@@ -6,6 +6,11 @@ programs += {
     'wide': true,
     'slow': other_targets,
   },
+  'atomic-combining': {
+    'sources': files('combining.cpp'),
+    'for': ['cuda', 'hip'] + executor_builds,
+    'slow': ['hip'] + other_targets,
+  },
   'atomic-nvidia': {
     'sources': files('libcu.cpp', 'cluster.cpp', 'host_neighbour.cpp'),
     'for': ['cuda'],

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "tests/executor/instructions.hpp"
+#include "tests/executor/lane_calls.hpp"
 
 #define ON_EXECUTOR 1
 
@@ -26,7 +27,14 @@
 #define __builtin_amdgcn_is_shared(address) ::executor::is_shared((const void*)(address))
 #define __builtin_amdgcn_is_private(address) ::executor::is_private((std::uintptr_t)(address))
 #define __builtin_amdgcn_fence(order, scope) ::std::atomic_signal_fence(::std::memory_order_seq_cst)
-#define __builtin_amdgcn_wave_barrier()
+#define __builtin_amdgcn_wave_barrier() ::executor::meet_from(std::source_location::current())
+#define __builtin_amdgcn_uicmp(value, zero, not_equal) \
+  ::executor::call_from(std::source_location::current(), value, ::executor::lane_call::vote)
+#define __builtin_amdgcn_ds_bpermute(offset, value)                                      \
+  ::executor::call_from(std::source_location::current(), static_cast<unsigned>(value), \
+                        (offset) / 4 & static_cast<int>(::executor::settings().lanes - 1))
+#define __builtin_amdgcn_mbcnt_lo(all, base) 0
+#define __builtin_amdgcn_mbcnt_hi(all, base) ::executor::here().lane
 #define __builtin_amdgcn_s_sleep(cycles) ::executor::doze()
 #define __builtin_amdgcn_workgroup_id_x() ::executor::here().block.x
 #define __builtin_amdgcn_workgroup_id_y() ::executor::here().block.y

@@ -2,28 +2,9 @@
 #pragma once
 
 #include <bit>
-#include <source_location>
-#include <string_view>
 
 #include "tests/executor/api.hpp"
-
-namespace executor {
-
-/// Not inlined, so that its return address tells one place in a kernel from another.
-[[gnu::noinline]] inline std::uint64_t call_from(std::source_location caller, unsigned value,
-                                                 int source) {
-  const std::string_view function = caller.function_name();
-  lane_call call{lane_call::among::all, caller.line(), value, source};
-  if (function.find("converged_lanes::converged_lanes") != function.npos) {
-    call.who = lane_call::among::whoever;
-    call.place = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
-  } else if (function.find("converged_lanes::") != function.npos) {
-    call.who = lane_call::among::group;
-  }
-  return call_lanes(call);
-}
-
-}  // namespace executor
+#include "tests/executor/lane_calls.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #define __host__

@@ -32,6 +32,32 @@ struct accumulate {
   index_t room;
 };
 
+/// Each block notes whether its table was cleared.
+struct count_keys {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t block, index_t thread, index_t threads,
+                                       device_span<char> storage) const {
+    if (thread == 0) storage[4000] = storage[4004] = 1;
+    const block_accumulator bins(storage, out, op::add);
+    for (index_t i = block * threads + thread; i < indices.size(); i += blocks * threads)
+      bins[indices[i]] += 1;
+    bins.flush();
+    if (thread == 0) cleared[block] = storage[4000] == 0 && storage[4004] == 0;
+  }
+  device_span<int> out;
+  device_span<const int> indices;
+  device_span<int> cleared;
+};
+
+struct add_large_halves {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t block, index_t thread, index_t /*threads*/,
+                                       device_span<char> storage) const {
+    const block_accumulator sums(storage, out, op::add);
+    for (int i = 0; i < 2 && block + thread == 0; ++i) sums[0] += half(40000.0F);
+    sums.flush();
+  }
+  device_span<half> out;
+};
+
 #if GPU_BUILD
 template <class Body>
 __global__ void in_blocks(Body body) {
@@ -87,12 +113,39 @@ void check_accumulator(Op /*op*/, operation which, index_t bins, index_t room) {
 
 TEST_CASE("an accumulator is right with storage of any size") {
   for (const index_t room : {0, 9, 100, 16384}) {
-    for (const index_t bins : {10, 5000}) {
+    for (const index_t bins : {10, 400, 5000}) {
       check_accumulator<float>(op::add, operation::add, bins, room);
       check_accumulator<half>(op::add, operation::add, bins, room);
       check_accumulator<long>(op::maximum, operation::max, bins, room);
     }
   }
+}
+
+TEST_CASE("a large table opens for keys that gain by it, and is right either way") {
+  constexpr index_t count = 6000;
+  for (const keys pattern : {keys::uniform, keys::skewed, keys::sorted}) {
+    for (const index_t bins : {2048, 100'000}) {
+      const std::vector<int> indices = draw_keys<int>(pattern, count, bins);
+      const support::buffer<int> picks(indices);
+      const support::buffer<int> out(bins + blocks);
+      const device_span<int> all(out.data(), out.size());
+      run_blocks(count_keys{all.first(bins), {picks.data(), count}, all.last(blocks)});
+      std::vector<int> expected(static_cast<std::size_t>(bins));
+      for (const int index : indices) ++device_span(expected.data(), bins)[index];
+      std::vector<int> got = out.read();
+      INFO("keys ", pattern, ", bins ", bins);
+      if (GPU_BUILD && pattern == keys::skewed) CHECK(got.back() == 1);
+      if (GPU_BUILD && pattern == keys::sorted && bins < count) CHECK(got.back() == 0);
+      got.resize(expected.size());
+      CHECK(got == expected);
+    }
+  }
+}
+
+TEST_CASE("a block's total of halves may be too large for a half, if the sum is not") {
+  const support::buffer<half> out(std::vector{half(-60000.0F), half(0.0F)});
+  run_blocks(add_large_halves{{out.data(), 2}});
+  CHECK(static_cast<float>(out.read()[0]) == 20000);
 }
 
 TEST_CASE("storage that is not shared gives the same sums") {

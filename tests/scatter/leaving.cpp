@@ -136,8 +136,9 @@ void check_leaving(T one, plan asked) {
 
 template <way_out Way, class T>
 void check_way(T one) {
-  // Keys and room: no table, copies, a table that just fits, and a cache.
-  constexpr std::pair<int, int> tables[] = {{12, 0}, {12, 2048}, {256, 128}, {5000, 64}};
+  // Keys and room: no table, copies, a table that just fits, a cache, and two that open late.
+  constexpr std::pair<int, int> tables[] = {{12, 0},    {12, 2048},   {256, 128},
+                                            {5000, 64}, {2048, 2048}, {5000, 2048}};
   for (int who = 0; who <= static_cast<int>(leavers::nobody); ++who) {
     for (const auto& [keys, room] : tables) {
       check_leaving<Way>(one, {static_cast<leavers>(who), keys, room});

@@ -150,6 +150,26 @@ TEST_CASE("threadIdx and its kin serve as indices, extents and operands") {
 }
 #endif
 
+TEST_CASE("an int indexes an axis longer than any int") {
+  constexpr int most = std::numeric_limits<int>::max();
+  const support::buffer<char> anchor(1);
+  const support::buffer<index_t> offsets(8);
+  const device_span found(offsets.data(), 2, 4);
+  for (const index_t extent : {index_t{1} << 31, (index_t{1} << 32) - 1, (index_t{1} << 33) + 5}) {
+    const device_span<char, 2> wide(anchor.data(), 2, extent);  // never read
+    const support::buffer<int> given(std::vector{7, most, -1, -most - 1});
+    const int* const indices = given.data();
+    support::launch(
+        4, BODY(index_t id) {
+          found(0, id) = &wide(1, indices[id]) - wide.data();
+          found(1, id) = &with_bounds<bounds::periodic>(wide)(3, indices[id]) - wide.data();
+        });
+    const std::vector<index_t> got = offsets.read();
+    const index_t expected[] = {7, most, extent - 1, extent - most - 1};
+    for (std::size_t i = 0; i < got.size(); ++i) CHECK(got[i] == extent + expected[i % 4]);
+  }
+}
+
 TEST_CASE("a span reaches past 2^32 elements" * doctest::skip(!GPU_BUILD)) {
   constexpr index_t side = 66000;
   const support::buffer<std::uint8_t> memory(side * side);

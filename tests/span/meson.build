@@ -6,7 +6,11 @@ programs += {
     'flags': ['-DNDEBUG'],
     'for': native_builds,
   },
-  'span-errors': {'sources': files('errors.cpp'), 'flags': ['-DNDEBUG'], 'for': ['host']},
+  'span-errors': {
+    'sources': files('errors.cpp', 'neighbours.cpp'),
+    'flags': ['-DNDEBUG'],
+    'for': ['host'],
+  },
   'span-numpy': {
     'sources': files('numpy_chains.cpp'),
     'for': native_builds,

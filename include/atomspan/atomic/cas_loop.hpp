@@ -1,38 +1,43 @@
 // The one compare-and-swap loop. It compares bits, so a NaN cannot keep it spinning.
 #pragma once
 
-#include <atomspan/atomic/native.hpp>
+#include <atomspan/atomic/contention.hpp>
 
+#ifndef X_LOST
+#define X_LOST 1
+#endif
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// Combining tries an operation on values that may never be stored. A user's function is spared.
+/// Sharing a swap may call the operation on values that are never stored, which a user's function
+/// may not expect.
 template <class Op>
-concept combinable = !requires { typename Op::user_function; };
+concept shares_swaps = !requires { typename Op::user_function; };
 
-/// Replaces *word by change(*word), and returns what it replaced. `Eased` lets the back end
-/// combine and delay the retries of relaxed updates, at some cost in code size.
-template <thread_scope Scope, bool Eased, class Word, class Change>
-ATOMSPAN_FUNCTION Word cas_loop(Word* word, steps how, const Change& change) {
-  Word seen = target::load<Scope>(word, memory_order::relaxed);
-  for (unsigned failures = 0;; ++failures) {
+/// Replaces *word, last `seen` so, by change(*word), and returns what it replaced. `Eased` lets a
+/// warp share and delay its retries, at some cost in code size. `Scope` is the element's, and
+/// `Reach` its word's.
+template <thread_scope Scope, thread_scope Reach, bool Eased, class Word, class Change>
+ATOMSPAN_FUNCTION Word cas_loop(Word* word, Word seen, steps how, const Change& change) {
+  for (int lost = 1;; ++lost) {
     const Word wanted = change(seen);
     if (wanted == seen && !how.must_write) return seen;
-    const Word found = target::compare_exchange<Scope>(word, seen, wanted, how.order);
+    const Word found = target::compare_exchange<Reach>(word, seen, wanted, how.order);
     if (found == seen) return seen;
     seen = found;
-    if constexpr (Eased) {
-      // A thread's fences order only its own write, so an ordered update cannot be handed over.
-      if (!how.must_write && target::ease_contention<Scope>(word, seen, failures, change)) {
-        return seen;
+    if constexpr (Eased && !one_of<target::back_off, void>) {
+      // Shared memory answers in a few cycles, so retrying at once is cheapest.
+      if (lost >= X_LOST && !target::is_shared(word)) {
+        return detail::swap_together<Scope, Reach, target::back_off>(word, seen, how.must_write, change);
       }
     }
   }
 }
 
 template <thread_scope Scope, bool Eased, class Op, class Number>
-ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, Number operand, steps how) {
+ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, word_t<Number> seen,
+                                        Number operand, steps how) {
   return detail::bit_cast<Number>(
-      cas_loop<Scope, Eased>(word_at(cell), how, [&](word_t<Number> stored) {
+      cas_loop<Scope, Scope, Eased>(word_at(cell), seen, how, [op, operand](word_t<Number> stored) {
         return to_word(op(detail::bit_cast<Number>(stored), operand));
       }));
 }

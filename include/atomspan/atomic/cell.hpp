@@ -2,8 +2,9 @@
 // user's type, and reach the back end as plain numbers.
 #pragma once
 
+#include <atomspan/atomic/combining.hpp>
 #include <atomspan/atomic/concepts.hpp>
-#include <atomspan/atomic/update.hpp>
+#include <atomspan/atomic/vector.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -76,9 +77,15 @@ struct cell {
   /// Arithmetic, on T's number.
   template <result Result, class Op, class Number>
   ATOMSPAN_FUNCTION Number apply(Op op, Number operand, memory_order order) const {
+    return detail::apply_combined<Scope, Result>(*this, op, operand, order);
+  }
+
+  /// The same, as this thread's own update.
+  template <result Result, class Op, class Number>
+  ATOMSPAN_FUNCTION Number apply_alone(Op op, Number operand, memory_order order) const {
     if constexpr (is_pack<Number>) {
       const bool aligned = alignof(T) >= sizeof(T) || detail::misalignment(address, sizeof(T)) == 0;
-      add_lanes<Scope, Assume>(as<Number>(), operand, aligned, order);
+      add_vector<Scope, Assume>(as<Number>(), operand, aligned, order);
       return {};
     } else {
       return update_as<Number, Result>(op, operand, order);

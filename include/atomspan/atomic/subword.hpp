@@ -46,9 +46,10 @@ ATOMSPAN_FUNCTION Number update_subword(const Op& op, Number* cell, Number opera
       return lane.get(previous);
     }
   }
-  return lane.get(cas_loop<word_scope<Scope>, combinable<Op>>(lane.word, how, [&](unsigned stored) {
-    return lane.put(stored, op(lane.get(stored), operand));
-  }));
+  const unsigned seen = target::load<word_scope<Scope>>(lane.word, memory_order::relaxed);
+  return lane.get(cas_loop<Scope, word_scope<Scope>, shares_swaps<Op>>(
+      lane.word, seen, how,
+      [op, operand, lane](unsigned stored) { return lane.put(stored, op(lane.get(stored), operand)); }));
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -3,6 +3,7 @@
 
 #include <atomspan/atomic/cas_loop.hpp>
 #include <atomspan/atomic/float_extremum.hpp>
+#include <atomspan/atomic/small_float.hpp>
 #include <atomspan/atomic/subword.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -24,13 +25,16 @@ template <thread_scope Scope, assume Assume, result Result, class Op, class Numb
 ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, steps how) {
   if constexpr (subword<Number>) {
     return detail::update_subword<Scope, Assume, Result>(op, cell, operand, how);
+  } else if constexpr (has_small_operands<Scope, Assume, Op, Number>) {
+    return add_small_float<Scope, Assume>(cell, operand, how);
   } else {
     if constexpr (orders_as_integer<Op, Number> && target::has_integer_extremum && use_native) {
       Number previous{};
       if (try_float_extremum<Scope, Assume>(op, cell, operand, how, previous)) return previous;
     }
-    constexpr bool eased = combinable<Op> && !is_loop_free<Scope, Assume, Op, Number>;
-    return detail::update_by_loop<Scope, eased>(op, cell, operand, how);
+    constexpr bool eased = shares_swaps<Op> && !is_loop_free<Scope, Assume, Op, Number>;
+    const auto seen = target::load<Scope>(word_at(cell), memory_order::relaxed);
+    return detail::update_by_loop<Scope, eased>(op, cell, seen, operand, how);
   }
 }
 
@@ -44,30 +48,21 @@ ATOMSPAN_LARGE_FUNCTION Number update(const Op& op, Number* cell, Number operand
     // Atomic instructions do not reach a thread's own memory, and nobody else does either.
     previous = detail::bit_cast<Number>(target::read_own(word_at(cell)));
     target::write_own(word_at(cell), to_word(op(previous, operand)));
-  } else if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, order, previous)) {
-    const bool must_write = inside_fences || order != memory_order::relaxed;
-    const steps how{target::begin_steps<Scope>(order), must_write};
+    return previous;
+  }
+  const bool must_write = inside_fences || order != memory_order::relaxed;
+  memory_order rest = order;
+  if constexpr (has_small_operands<Scope, Assume, Op, Number>) {
+    // A warp's lanes may part ways over their operands, and should not then fence twice.
+    target::fence<Scope>(for_write(order));
+    rest = acquires(order) && Result == result::wanted ? memory_order::acquire : memory_order::relaxed;
+  }
+  if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, rest, previous)) {
+    const steps how{target::begin_steps<Scope>(rest), must_write};
     previous = detail::derive<Scope, Assume, Result>(op, cell, operand, how);
-    if (Result == result::wanted) target::end_steps<Scope>(order);
+    if (Result == result::wanted) target::end_steps<Scope>(rest);
   }
   return previous;
-}
-
-/// Adds a pack, atomically in each lane.
-template <thread_scope Scope, assume Assume, class Float, int Lanes>
-ATOMSPAN_FUNCTION void add_lanes(pack<Float, Lanes>* cell, pack<Float, Lanes> operand, bool aligned,
-                                 memory_order order) {
-  pack<Float, Lanes> previous{};
-  if (aligned && !target::is_private(cell) &&
-      detail::try_native<Scope, Assume, result::unused>(add_op{}, cell, operand, order, previous)) {
-    return;
-  }
-  const memory_order step = target::begin_steps<Scope>(order);
-  ATOMSPAN_UNROLL
-  for (int i = 0; i < Lanes; ++i) {
-    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<Float*>(cell) + i,
-                                          operand.lane[i], step, order != memory_order::relaxed);
-  }
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

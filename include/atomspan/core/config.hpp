@@ -111,6 +111,13 @@ namespace target = host_backend;
 #define ATOMSPAN_LARGE_FUNCTION ATOMSPAN_FUNCTION
 #endif
 
+// A rare path, of which a CUDA kernel gets one copy and not one for each use.
+#if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP
+#define ATOMSPAN_RARE_FUNCTION __host__ __device__ __noinline__
+#else
+#define ATOMSPAN_RARE_FUNCTION ATOMSPAN_FUNCTION
+#endif
+
 // A tag object that device code may bind a reference to.
 #if defined(__CUDA_ARCH__)
 #define ATOMSPAN_CONSTANT [[maybe_unused]] __device__ constexpr
@@ -125,11 +132,14 @@ namespace target = host_backend;
 #define ATOMSPAN_CALLS_USER_CODE
 #endif
 
-// A loop over a small array, which would leave the registers if it were indexed at run time.
+// The first is for a loop over a small array, which would leave the registers if it were indexed at
+// run time. The second is for a rare path, which every caller would get many copies of.
 #if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
 #define ATOMSPAN_UNROLL _Pragma("unroll")
+#define ATOMSPAN_NO_UNROLL _Pragma("unroll 1")
 #else
 #define ATOMSPAN_UNROLL
+#define ATOMSPAN_NO_UNROLL
 #endif
 
 // Hides an integer's origin from the optimiser. nvcc's makes no assumption that would need it.
@@ -139,6 +149,15 @@ namespace target = host_backend;
 #define ATOMSPAN_HIDE(bits)
 #else
 #define ATOMSPAN_HIDE(bits) asm("" : "+r"(bits))
+#endif
+
+// Keeps all that is computed from an integer of 4 or 8 bytes after this point.
+#if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP
+#define ATOMSPAN_PIN(bits)                                          \
+  if constexpr (sizeof(bits) == 4) asm volatile("" : "+r"(bits)); \
+  if constexpr (sizeof(bits) == 8) asm volatile("" : "+l"(bits))
+#else
+#define ATOMSPAN_PIN(bits)
 #endif
 
 // Before clang 22, a deduction guide without this is of no use in its kernels.

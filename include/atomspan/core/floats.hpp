@@ -98,4 +98,11 @@ inline constexpr bool is_pack = false;
 template <class Float, int Lanes>
 inline constexpr bool is_pack<pack<Float, Lanes>> = true;
 
+template <int Lanes>
+ATOMSPAN_FUNCTION bool survives_flushing(pack<float, Lanes> operand) {
+  bool every = true;
+  for (const float component : operand.lane) every &= survives_flushing(component);
+  return every;
+}
+
 }  // namespace ATOMSPAN_NAMESPACE::detail

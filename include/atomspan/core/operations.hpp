@@ -161,9 +161,12 @@ concept bitwise = one_of<Op, and_op, or_op, xor_op>;
 template <class Op>
 concept extremum = one_of<Op, minimum_op, maximum_op, fmin_op, fmax_op>;
 
+/// Its operands may be applied in any order and grouping.
 template <class Op>
-concept operation = one_of<Op, add_op, multiply_op, increment_op, decrement_op, exchange_op> ||
-                    bitwise<Op> || extremum<Op>;
+concept in_any_order = one_of<Op, add_op, multiply_op> || bitwise<Op> || extremum<Op>;
+
+template <class Op>
+concept operation = in_any_order<Op> || one_of<Op, increment_op, decrement_op, exchange_op>;
 
 }  // namespace detail
 

@@ -6,21 +6,22 @@
 namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
 /// Takes the accumulator's operation, under the reference's name for it, and returns nothing.
-template <class Accumulator, class T, class Op>
+template <class Accumulator, class Cell, class Op>
 class accumulator_element {
+  using T = typename Cell::value_type;
   using operand = operand_t<T>;
   static constexpr bool exact = integer<T>;
 
  public:
-  ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, T* address)
-      : owner_(owner), address_(address) {}
+  template <class Cells, class... Index>
+  ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, const Cells& cells,
+                                        Index... indices)
+      : owner_(owner), cell_(cells(indices...)) {}
 
-  ATOMSPAN_FUNCTION void update(operand value) const {
-    owner_.take(address_, detail::lift_value<reducer_for<Op, T>, T>(value));
-  }
+  ATOMSPAN_FUNCTION void update(operand value) const { take(lifted(value)); }
 
   // clang-format off
-  ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { owner_.take(address_, negated(detail::lift_value<reducer_for<Op, T>, T>(v))); }
+  ATOMSPAN_FUNCTION void store_sub(operand v) const requires one_of<Op, add_op> { take(negated(lifted(v))); }
   ATOMSPAN_FUNCTION void store_add(operand v) const requires one_of<Op, add_op> { update(v); }
   ATOMSPAN_FUNCTION void store_mul(operand v) const requires one_of<Op, multiply_op> { update(v); }
   ATOMSPAN_FUNCTION void store_and(operand v) const requires one_of<Op, and_op> { update(v); }
@@ -38,8 +39,22 @@ class accumulator_element {
   // clang-format on
 
  private:
+  using state = typename reducer_for<Op, T>::state;
+
+  ATOMSPAN_FUNCTION static state lifted(const T& value) {
+    return detail::lift_value<reducer_for<Op, T>>(value);
+  }
+
+  ATOMSPAN_FUNCTION void take(state held) const {
+    if constexpr (!Cell::may_be_dropped) {
+      owner_.take(cell_.checked(held), held);
+    } else if (!cell_.dropped()) {
+      owner_.take(cell_, held);
+    }
+  }
+
   const Accumulator& owner_;
-  T* address_;
+  Cell cell_;
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::exposed

@@ -32,18 +32,33 @@ class block_table {
 
   /// Every thread of the crew must construct it.
   ATOMSPAN_FUNCTION block_table(void* storage, table_shape shape)
+      : block_table(storage, shape, target::block_thread() % shape.width) {
+    clear();
+  }
+
+  /// Not yet cleared. `copy` is the one that this thread updates.
+  ATOMSPAN_FUNCTION block_table(void* storage, table_shape shape, unsigned copy)
       : shape_(shape),
         states_(static_cast<State*>(storage)),
         tags_(reinterpret_cast<unsigned*>(states_ + shape.slots * shape.width)),
         // Each block has its own hash, so two hot keys do not collide in all of them.
         mixer_((target::block_number() * 0x85ebca6bU + 0x9e3779b9U) | 1U),
-        copy_(target::block_thread() % shape.width) {
-    const Crew crew = gather();
-    for_each_index(crew, shape.slots * shape.width,
-                   [&](unsigned i) { states_[i] = Reducer::identity(); });
+        copy_(copy) {}
+
+  /// Every thread of the crew must call it.
+  ATOMSPAN_FUNCTION void clear() const { clear_all_but(absent, gather()); }
+
+  /// Leaves the state at that position as it is.
+  template <class Clearers>
+  ATOMSPAN_FUNCTION void clear_all_but(unsigned spared, const Clearers& crew) const {
+    for_each_index(crew, shape_.slots * shape_.width, [&](unsigned i) {
+      if (i != spared) states_[i] = Reducer::identity();
+    });
     free_slots(crew);
   }
 
+  ATOMSPAN_FUNCTION const table_shape& shape() const { return shape_; }
+  ATOMSPAN_FUNCTION State* at(unsigned position) const { return states_ + position; }
   ATOMSPAN_FUNCTION bool is_direct() const { return !shape_.is_cache() && shape_.slots != 0; }
 
   /// The key's slot, or `absent`. A 32-bit key must not be the largest.
@@ -103,10 +118,11 @@ class block_table {
   /// waits for nobody: they may be at a barrier of the user's, which waits for this thread's end.
   template <class Sink>
   ATOMSPAN_FUNCTION void drain(slot_range own, const Sink& sink) const {
-    const target::converged_lanes lanes;
-    const bool together = lanes.any(own.last - own.first > shape_.slots / lanes.size());
-    if (together) own = {lanes.rank(), shape_.slots - 1};
-    for (unsigned slot = own.first; slot <= own.last; slot += together ? lanes.size() : 1) {
+    const these_lanes crew;
+    crew.wait();
+    const bool together = crew.lanes.where(own.last - own.first > shape_.slots / crew.size) != 0;
+    if (together) own = {crew.rank, shape_.slots - 1};
+    for (unsigned slot = own.first; slot <= own.last; slot += together ? crew.size : 1) {
       if (shape_.is_cache() && make_relaxed_ref<thread_scope::block>(tags_[slot]) == unclaimed)
         continue;
       const State total = total_of(slot, [](State& state) { return Reducer::take(state); });
@@ -121,13 +137,12 @@ class block_table {
     return Crew(shape_.slots == 0 ? nullptr : reinterpret_cast<unsigned*>(states_));
   }
 
-  template <class Visit>
-  ATOMSPAN_FUNCTION static void for_each_index(const Crew& crew, unsigned count,
-                                               const Visit& visit) {
+  ATOMSPAN_FUNCTION static void for_each_index(const auto& crew, unsigned count,
+                                               const auto& visit) {
     for (unsigned i = crew.rank; i < count; i += crew.size) visit(i);
   }
 
-  ATOMSPAN_FUNCTION void free_slots(const Crew& crew) const {
+  ATOMSPAN_FUNCTION void free_slots(const auto& crew) const {
     if (shape_.is_cache())
       for_each_index(crew, shape_.slots, [&](unsigned slot) { tags_[slot] = unclaimed; });
     crew.wait();

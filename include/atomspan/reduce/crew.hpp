@@ -38,4 +38,13 @@ struct remaining_threads {
   unsigned size = target::block_threads();
 };
 
+/// The lanes of one warp that run together, which wait for nobody else. Making it is no barrier.
+struct these_lanes {
+  ATOMSPAN_FUNCTION void wait() const { lanes.meet(); }
+
+  target::converged_lanes lanes;
+  unsigned rank = static_cast<unsigned>(target::count_of(lanes.mask() & lanes_below()));
+  unsigned size = static_cast<unsigned>(target::count_of(lanes.mask()));
+};
+
 }  // namespace ATOMSPAN_NAMESPACE::detail

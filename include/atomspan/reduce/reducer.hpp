@@ -73,6 +73,12 @@ struct reducer {
 
   ATOMSPAN_FUNCTION static state combine(state a, state b) { return Op{}(a, b); }
 
+  /// For a reducer that `rounds`.
+  ATOMSPAN_FUNCTION static Number rounded(state held) { return narrow<Number>(held); }
+  ATOMSPAN_FUNCTION static bool is_in_range(state held) {
+    return magnitude_bits(rounded(held)) != infinity_bits<Number>;
+  }
+
   /// `Stored` is Number or state. The result is rounded once.
   template <class Stored>
   ATOMSPAN_FUNCTION static Stored applied(Stored stored, state held) {
@@ -132,8 +138,16 @@ struct reducer<Op, pack<Float, Lanes>> {
     return each_lane<state>([&](int i) { return of_lane::lift(value.lane[i]); });
   }
 
-  ATOMSPAN_FUNCTION static state combine(state a, state b) {
-    return each_lane<state>([&](int i) { return of_lane::combine(a.lane[i], b.lane[i]); });
+  ATOMSPAN_FUNCTION static state combine(state a, state b) { return merged(Op{}, a, b); }
+
+  ATOMSPAN_FUNCTION static pack<Float, Lanes> rounded(state held) {
+    return each_lane<pack<Float, Lanes>>([&](int i) { return of_lane::rounded(held.lane[i]); });
+  }
+
+  ATOMSPAN_FUNCTION static bool is_in_range(state held) {
+    bool every = true;
+    for (const auto lane : held.lane) every = every && of_lane::is_in_range(lane);
+    return every;
   }
 
   template <class Stored>
@@ -145,7 +159,7 @@ struct reducer<Op, pack<Float, Lanes>> {
   ATOMSPAN_FUNCTION static void commit(Stored* stored, state held) {
     if constexpr (one_of<Stored, state>) {
       // As one instruction where there is one.
-      cell<state, Scope, Assume>{stored}.template apply<result::unused>(Op{}, held,
+      cell<state, Scope, Assume>{stored}.template apply_alone<result::unused>(Op{}, held,
                                                                         memory_order::relaxed);
     } else {
       for (int i = 0; i < Lanes; ++i)

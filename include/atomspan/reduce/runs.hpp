@@ -1,7 +1,7 @@
 // Combines neighbouring updates of one bin in registers, which is most of the work on sorted keys.
 #pragma once
 
-#include <atomspan/core/bits.hpp>
+#include <atomspan/atomic/lanes.hpp>
 #include ATOMSPAN_PLATFORM_ARCH(block.hpp)
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -12,12 +12,9 @@ inline constexpr Key no_bin = static_cast<Key>(-1);
 
 template <class T>
 ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
-  struct words {
-    unsigned word[sizeof(T) / 4];
-  };
-  auto parts = detail::bit_cast<words>(value);
-  for (unsigned& word : parts.word) word = platform::from_lane_below(word, distance);
-  return detail::bit_cast<T>(parts);
+  return detail::word_by_word(value, [&](unsigned word) ATOMSPAN_INLINED {
+    return platform::from_lane_below(word, distance);
+  });
 }
 
 // Every lane of the warp must call these.

@@ -6,9 +6,11 @@
 #include <atomspan/core/operations.hpp>
 #include ATOMSPAN_PLATFORM_ARCH(block.hpp)
 #include ATOMSPAN_PLATFORM_ARCH(fault.hpp)
+#include ATOMSPAN_PLATFORM_ARCH(lanes.hpp)
 #include ATOMSPAN_PLATFORM_ARCH(native.hpp)
 #include ATOMSPAN_TARGET_ARCH(block.hpp)
 #include ATOMSPAN_TARGET_ARCH(fault.hpp)
+#include ATOMSPAN_TARGET_ARCH(lanes.hpp)
 #include ATOMSPAN_TARGET_ARCH(native.hpp)
 #if ATOMSPAN_HAS_GPU
 #include ATOMSPAN_PLATFORM_RUNTIME(queries.hpp)
@@ -32,7 +34,7 @@ concept arithmetic = requires(Float a, float wide, binary16 narrow) {
 
 /// Reached through arch/*/native.hpp. With these alone, every atomic operation works.
 template <class Word>
-concept accesses = requires(Word* word, Word value, memory_order order, Word (&change)(Word)) {
+concept accesses = requires(Word* word, Word value, memory_order order) {
   // The sizes in bytes that compare_exchange takes. Loads and stores take smaller ones too.
   { target::narrowest_update } -> is<lib::size_t>;
   { target::widest_update } -> is<lib::size_t>;
@@ -49,15 +51,18 @@ concept accesses = requires(Word* word, Word value, memory_order order, Word (&c
   { target::is_private(word) } -> is<bool>;
   { target::read_own(word) } -> is<Word>;
   target::write_own(word, value);
-  // After a lost swap, true if it has made the update itself; and between the polls of a wait.
-  { target::ease_contention<scope>(word, value, 1U, change) } -> is<bool>;
+  { target::is_shared(word) } -> is<bool>;
+  // Its sleep() follows a lost swap. If it is void, each lane retries at once and alone.
+  typename target::back_off;
+  // Between the polls of a wait.
   target::pause(1U);
 };
 
-/// arch/*/native.hpp. All three may say no.
+/// arch/*/native.hpp. All four may say no.
 template <class Op, class Number>
 concept instructions = requires(Op op, Number* cell, Number value, memory_order order) {
   { target::has_instruction<scope, assume::nothing, Op, Number> } -> is<bool>;
+  { target::has_shared_instruction<Op, Number> } -> is<bool>;
   { target::has_integer_extremum } -> is<bool>;
   {
     target::try_instruction<scope, assume::nothing, result::wanted>(op, cell, value, order, value)
@@ -72,24 +77,40 @@ concept faults = requires(Fault what) {
   { target::position() } -> is<grid_position>;
 };
 
+/// arch/*/lanes.hpp. A converged_lanes is the lanes that run together where it is made, or none,
+/// and all of them make each call. On the host, a warp is one thread.
+template <class Mask>
+concept lanes = requires(const target::converged_lanes group, Mask mask, bool found) {
+  { target::own_lane() } -> is<int>;
+  { target::count_of(mask) } -> is<int>;
+  { target::highest_of(mask) } -> is<int>;  // -1 of none
+  target::converged_lanes(nullptr);
+  { group.mask() } -> is<Mask>;
+  { group.is_whole() } -> is<bool>;  // the first 32 lanes or more, with no gap
+  { group.where(true) } -> is<Mask>;
+  { group.matching(1ULL) } -> is<Mask>;
+  { group.read(1U, 1) } -> is<unsigned>;
+  // From that many lanes below, but from none below the third argument: then its own, not found.
+  { group.read_below(1U, 1, 0, found) } -> is<unsigned>;
+  group.meet();  // shows each lane the others' writes
+};
+
 /// arch/*/block.hpp. On the host, a block is one thread.
-template <class Lanes>
-concept blocks = requires(const Lanes lanes) {
+template <class Count>
+concept blocks = requires {
   { target::block_thread() } -> is<unsigned>;
   { target::block_threads() } -> is<unsigned>;
   { target::block_number() } -> is<unsigned>;
+  { target::grid_blocks() } -> is<Count>;
   target::block_barrier();
   { target::meet_remaining() } -> is<bool>;
-  { lanes.rank() } -> is<unsigned>;
-  { lanes.size() } -> is<unsigned>;
-  { lanes.any(true) } -> is<bool>;
   { target::device_memory_is_faster } -> is<bool>;  // whether that assumption changes any code
 };
 
 static_assert(arithmetic<float> && arithmetic<double>);
 static_assert(accesses<unsigned> && accesses<unsigned long long>);
 static_assert(instructions<add_op, float> && instructions<exchange_op, unsigned>);
-static_assert(faults<fault> && blocks<target::converged_lanes>);
+static_assert(faults<fault> && lanes<target::lane_mask> && blocks<unsigned long long>);
 
 #if ATOMSPAN_HAS_GPU
 /// arch/*/block.hpp, for scatter's kernels. Every lane of the warp makes the last three calls.

@@ -105,9 +105,17 @@ ATOMSPAN_FUNCTION constexpr index_t remainder_of(Index index, index_t extent) {
   }
 }
 
-/// index mod extent, for a positive extent. It divides only beyond one period from the range.
+template <integer Index>
+ATOMSPAN_RARE_FUNCTION constexpr index_t wrapped_from_afar(Index index, index_t extent) {
+  const index_t rest = remainder_of(index, extent);
+  return rest < 0 ? rest + extent : rest;
+}
+
+/// index mod extent, or rubbish if that is 0. It divides only beyond one period from the range, and
+/// never by a power of two.
 template <integer Index>
 ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
+  if ((extent & (extent - 1)) == 0) return static_cast<index_t>(index) & (extent - 1);
   index_t near = saturated(index);
   if (near < 0) {
     near += extent;
@@ -118,8 +126,7 @@ ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
       [[likely]] {
     return near;
   }
-  const index_t rest = remainder_of(index, extent);
-  return rest < 0 ? rest + extent : rest;
+  return wrapped_from_afar(index, extent);
 }
 
 struct axis_position {
@@ -137,7 +144,7 @@ ATOMSPAN_FUNCTION constexpr axis_position resolve(Index given, index_t extent) {
   if constexpr (Bounds == bounds::unchecked) {
     return {static_cast<index_t>(index), true};
   } else if constexpr (Bounds == bounds::periodic) {
-    return {extent > 0 ? wrapped(index, extent) : 0, extent > 0};
+    return {wrapped(index, extent), extent > 0};
   } else if constexpr (Bounds == bounds::clamp) {
     const index_t at = saturated(index);
     return {at < 0 ? 0 : (at < extent ? at : extent - 1), extent > 0};

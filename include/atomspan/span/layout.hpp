@@ -87,13 +87,17 @@ struct strided {
     return total;
   }
 
+  /// At the end of a gapless stretch, it looks for an axis whose step is that stretch's length.
   ATOMSPAN_FUNCTION constexpr bool holds_neighbour(const per_axis<Rank>& at, int side) const {
-    bool held = false;
-    for (int axis = 0; axis < Rank; ++axis) {
-      const index_t step = steps[axis];
-      held = held || ((step == 1 || step == -1) && within(at[axis] + side * step, extents[axis]));
+    index_t stretch = 1;
+    for (int round = 0; round < Rank; ++round) {
+      for (int axis = Rank - 1; axis >= 0; --axis) {
+        if (steps[axis] != stretch && steps[axis] != -stretch) continue;
+        if (within(at[axis] + (steps[axis] < 0 ? -side : side), extents[axis])) return true;
+        stretch *= extents[axis];
+      }
     }
-    return held;
+    return false;
   }
 
   per_axis<Rank> extents;

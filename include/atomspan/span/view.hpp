@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomspan/core/refused.hpp>
+#include <atomspan/span/common_case.hpp>
 #include <atomspan/span/first_axis.hpp>
 #include <atomspan/span/index_array.hpp>
 #include <atomspan/span/reshape.hpp>
@@ -242,12 +243,6 @@ class view : private Faults {
 
   template <bounds Policy, class... Index>
   ATOMSPAN_FUNCTION constexpr decltype(auto) lookup(Index... indices) const {
-    const auto culprit = [&]() ATOMSPAN_INLINED {
-      fault earliest{};
-      int each = 0;
-      static_cast<void>((is_at_fault<Policy>(indices, each++, earliest) || ...));
-      return earliest;
-    };
     per_axis<rank> at;
     index_t offset = 0;
     bool valid = true;
@@ -257,29 +252,53 @@ class view : private Faults {
     bool inside = tests_first;
     int axis = 0;
     if constexpr (tests_first)
-      ((inside &= within(detail::value_of(indices), layout_.extents[axis++])), ...);
+      ((inside &= is_inside<Policy>(detail::value_of(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
-      at = {static_cast<index_t>(detail::value_of(indices))...};
+      at = {inside_position<Policy>(detail::value_of(indices))...};
+      offset = layout_.offset(at);
+    } else if constexpr (tests_first && maps_indices<Policy>) {
+      // Where the compiler knows that no index is negative, wraparound becomes strict.
+      valid = Policy != bounds::wraparound || (below_zero(detail::value_of(indices)) | ...);
+      valid = place_all<Policy, true>(at, valid, detail::kept_here(indices)...);
       offset = layout_.offset(at);
     } else {
-      axis = 0;
-      ((valid &= place<Policy>(indices, axis++, at)), ...);
-      // One branch for all axes: every further one keeps a kernel from overlapping its loads.
       constexpr bool late = Elements::checks_late && target::is_gpu && !survives<Policy>;
-      if (!late && !valid) [[unlikely]] {
-        if (Policy != bounds::drop) this->report(culprit());
-        at = {};
-      }
+      valid = place_all<Policy, !late>(at, true, indices...);
       offset = layout_.offset(at);
     }
-    return element<Policy>(at, offset, valid, culprit);
+    return element<Policy>(at, offset, valid,
+                           [&]() ATOMSPAN_INLINED { return first_fault<Policy>(indices...); });
+  }
+
+  /// False if an index is bad, as it is known to be if not `valid`.
+  template <bounds Policy, bool Reports, class... Index>
+  ATOMSPAN_FUNCTION constexpr bool place_all(per_axis<rank>& at, bool valid,
+                                             Index... indices) const {
+    int axis = 0;
+    if (valid) ((valid &= place<Policy>(indices, axis++, at)), ...);
+    // One branch for all axes: every further one keeps a kernel from overlapping its loads.
+    if (Reports && !valid) [[unlikely]] {
+      if (Policy != bounds::drop) this->report(first_fault<Policy>(indices...));
+      at = {};
+    }
+    return valid;
   }
 
   template <bounds Policy, class Index>
   ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
-    const axis_position position = detail::resolve<Policy>(index, layout_.extents[axis]);
+    const index_t extent = layout_.extents[axis];
+    const axis_position position =
+        detail::resolve<Policy>(index, Policy == bounds::periodic ? kept_here(extent) : extent);
     at[axis] = position.at;
     return position.valid;
+  }
+
+  template <bounds Policy, class... Index>
+  ATOMSPAN_FUNCTION constexpr fault first_fault(Index... indices) const {
+    fault earliest{};
+    int axis = 0;
+    static_cast<void>((is_at_fault<Policy>(indices, axis++, earliest) || ...));
+    return earliest;
   }
 
   template <bounds Policy, class Index>

@@ -46,6 +46,12 @@ struct view_access {
     return from.faults();
   }
 
+  template <class T, class Layout, bounds Bounds, class Elements, class Faults>
+  ATOMSPAN_FUNCTION static constexpr const Layout& layout(
+      const view<T, Layout, Bounds, Elements, Faults>& from) {
+    return from.layout_;
+  }
+
   /// The same elements under other policies.
   template <bounds NewBounds, class NewElements, class T, class Layout, bounds Bounds,
             class Elements, class Faults, class NewFaults>
@@ -57,6 +63,12 @@ struct view_access {
   template <bounds NewBounds, class NewElements, class View>
   ATOMSPAN_FUNCTION static constexpr auto rebind(const View& from) {
     return rebind<NewBounds, NewElements>(from, faults(from));
+  }
+
+  template <class NewElements, class T, class Layout, bounds Bounds, class Elements, class Faults>
+  ATOMSPAN_FUNCTION static constexpr auto with_elements(
+      const view<T, Layout, Bounds, Elements, Faults>& from) {
+    return rebind<Bounds, NewElements>(from);
   }
 };
 

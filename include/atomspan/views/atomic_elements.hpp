@@ -34,7 +34,7 @@ struct atomic_elements {
   ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
                                           const per_axis<Layout::rank>& at) {
     if constexpr (pairs_up<T>) {
-      const int side = detail::misalignment(address, 4) == 0 ? 1 : -1;
+      const int side = detail::partner_side(address);
       return paired_cell<T, Scope, Assume>{{address}, layout.holds_neighbour(at, side)};
     } else {
       return cell<T, Scope, Assume>{address};

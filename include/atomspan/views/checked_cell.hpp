@@ -56,8 +56,7 @@ class checked_cell {
     return Cell::template is_native<Op>();
   }
 
- private:
-  /// On the host, indexing has thrown already.
+  /// The cell, once its index has passed. On the host, indexing has thrown already.
   template <class... Operands>
   ATOMSPAN_FUNCTION const Cell& checked(const Operands&... operands) const {
     if (target::is_gpu && !valid_) [[unlikely]] {
@@ -68,6 +67,7 @@ class checked_cell {
     return cell_;
   }
 
+ private:
   Cell cell_;
   bool valid_;
   fault what_;

@@ -11,6 +11,11 @@ namespace ATOMSPAN_NAMESPACE::detail {
 template <class T>
 concept pairs_up = floating<T> && (sizeof(T) == 2);
 
+/// 1 if the other half of the word follows, and else -1.
+ATOMSPAN_FUNCTION int partner_side(const volatile void* address) {
+  return misalignment(address, 4) == 0 ? 1 : -1;
+}
+
 namespace exposed {
 template <class T, thread_scope Scope, assume Assume>
 struct paired_cell : cell<T, Scope, Assume> {
@@ -19,6 +24,11 @@ struct paired_cell : cell<T, Scope, Assume> {
 
   template <result Result, class Op, class Float>
   ATOMSPAN_FUNCTION Float apply(Op op, Float operand, memory_order order) const {
+    return detail::apply_combined<Scope, Result>(*this, op, operand, order);
+  }
+
+  template <result Result, class Op, class Float>
+  ATOMSPAN_FUNCTION Float apply_alone(Op op, Float operand, memory_order order) const {
     if constexpr (one_of<Op, add_op>) {
       const word_lane<Float> lane(reinterpret_cast<Float*>(this->address));
       const bool upper = detail::misalignment(this->address, 4) != 0;
@@ -30,7 +40,7 @@ struct paired_cell : cell<T, Scope, Assume> {
         return lane.get(to_word(previous));
       }
     }
-    return lone::template apply<Result>(op, operand, order);
+    return lone::template apply_alone<Result>(op, operand, order);
   }
 
   template <class Op>

@@ -1,7 +1,7 @@
 // CUDA's barrier for part of a block, and the lanes of a warp.
 #pragma once
 
-#include <atomspan/arch/cuda/contention.hpp>
+#include <atomspan/arch/cuda/lanes.hpp>
 #include <atomspan/arch/gpu/block.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
@@ -17,31 +17,9 @@ ATOMSPAN_DEVICE bool meet_remaining() {
   return count == block_threads();
 }
 
-/// The lanes that happen to run together where it is made.
-class converged_lanes {
- public:
-  ATOMSPAN_DEVICE converged_lanes() : mask_(__activemask()) {}
-
-  ATOMSPAN_DEVICE unsigned rank() const {
-    return static_cast<unsigned>(__popc(mask_ & lanes_below()));
-  }
-  ATOMSPAN_DEVICE unsigned size() const { return static_cast<unsigned>(__popc(mask_)); }
-
-  /// It also shows each lane the others' writes.
-  ATOMSPAN_DEVICE bool any(bool condition) const {
-    __syncwarp(mask_);
-    return __any_sync(mask_, condition) != 0;
-  }
-
- private:
-  unsigned mask_;
-};
-
 inline constexpr bool device_memory_is_faster = false;
 
 // Every lane of the warp must make these calls.
-using lane_mask = unsigned;
-
 ATOMSPAN_DEVICE unsigned warp_lanes() { return 32; }
 ATOMSPAN_DEVICE lane_mask lanes_where(bool condition) { return __ballot_sync(~0U, condition); }
 ATOMSPAN_DEVICE unsigned from_lane(unsigned value, int lane) {

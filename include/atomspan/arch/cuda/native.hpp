@@ -2,8 +2,9 @@
 // unused, but only in a kernel without fences, so store_x asks for one by name.
 #pragma once
 
-#include <atomspan/arch/cuda/contention.hpp>
+#include <atomspan/arch/cuda/access.hpp>
 #include <atomspan/arch/cuda/own.hpp>
+#include <atomspan/arch/cuda/waiting.hpp>
 #include <atomspan/core/operations.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
@@ -100,6 +101,11 @@ template <class Op, class Number>
 concept adds_faster_generically =
     one_of<Op, add_op> && integer<Number> && sizeof(Number) == 8 && architecture >= 90;
 
+/// For any other in shared memory, ptxas writes a loop.
+template <class Op, class Number>
+inline constexpr bool has_shared_instruction =
+    (integer_instruction<Op, Number> && sizeof(Number) == 4) || adds_faster_generically<Op, Number>;
+
 /// Float addition flushes subnormals everywhere but in shared memory, which has no vector form.
 template <assume Assume, class Op, class Number>
 ATOMSPAN_DEVICE bool suits(place at, Number operand) {
@@ -107,9 +113,7 @@ ATOMSPAN_DEVICE bool suits(place at, Number operand) {
   if constexpr (one_of<Number, float>) {
     return may_flush || at.shared || survives_flushing(operand);
   } else if constexpr (float_vector<Number>) {
-    bool exact = true;
-    for (const float lane : operand.lane) exact &= survives_flushing(lane);
-    return at.global && (may_flush || exact);
+    return at.global && (may_flush || survives_flushing(operand));
   } else {
     return !shared_only<Op, Number> || at.shared;
   }

@@ -57,11 +57,7 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
   return expected;
 }
 
-template <thread_scope Scope, class Word, class Change>
-ATOMSPAN_DEVICE bool ease_contention(Word* /*word*/, Word& /*seen*/, unsigned /*failures*/,
-                                     const Change& /*change*/) {
-  return false;
-}
+using back_off = void;
 
 ATOMSPAN_DEVICE void pause(unsigned polls) {
   constexpr unsigned spins = 8;

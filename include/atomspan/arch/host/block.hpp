@@ -8,14 +8,9 @@ namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 inline unsigned block_thread() { return 0; }
 inline unsigned block_threads() { return 1; }
 inline unsigned block_number() { return 0; }
+inline unsigned long long grid_blocks() { return 1; }
 inline void block_barrier() {}
 inline bool meet_remaining() { return true; }
-
-struct converged_lanes {
-  unsigned rank() const { return 0; }
-  unsigned size() const { return 1; }
-  bool any(bool condition) const { return condition; }
-};
 
 inline constexpr bool device_memory_is_faster = false;
 

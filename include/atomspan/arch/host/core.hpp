@@ -18,6 +18,7 @@ inline constexpr lib::size_t widest_update = 16;
 inline constexpr thread_scope neighbour_scope = thread_scope::system;
 
 constexpr bool is_private(const void* /*address*/) { return false; }
+constexpr bool is_shared(const void* /*address*/) { return false; }
 using detail::read_own;
 using detail::write_own;
 
@@ -60,11 +61,7 @@ inline memory_order begin_steps(memory_order order) {
 template <thread_scope Scope>
 inline void end_steps(memory_order /*order*/) {}
 
-template <thread_scope Scope, class Word, class Change>
-inline bool ease_contention(Word* /*word*/, Word& /*seen*/, unsigned /*failures*/,
-                            const Change& /*change*/) {
-  return false;
-}
+using back_off = void;
 
 /// Between the polls of a wait: spins at first, then sleeps for 1 to 256 microseconds.
 inline void pause(unsigned polls) {

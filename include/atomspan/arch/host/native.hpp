@@ -13,6 +13,9 @@ template <thread_scope Scope, assume Assume, class Op, class Number>
 inline constexpr bool has_instruction =
     integer<Number> && sizeof(Number) <= 8 && one_of<Op, add_op, exchange_op>;
 
+template <class Op, class Number>
+inline constexpr bool has_shared_instruction = false;
+
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
 inline bool try_instruction(const Op& /*op*/, Number* cell, Number operand, memory_order order,
                             Number& previous) {

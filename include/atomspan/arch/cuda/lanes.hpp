@@ -1,0 +1,48 @@
+// The lanes of a warp that run together, in code that may have diverged.
+#pragma once
+
+#include <atomspan/core/bits.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
+
+using lane_mask = unsigned;
+
+ATOMSPAN_DEVICE int own_lane() {
+  int lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+ATOMSPAN_DEVICE int count_of(lane_mask lanes) { return __popc(lanes); }
+ATOMSPAN_DEVICE int highest_of(lane_mask lanes) { return 31 - __clz(static_cast<int>(lanes)); }
+
+class converged_lanes {
+ public:
+  ATOMSPAN_DEVICE converged_lanes() : mask_(__activemask()) {}
+  ATOMSPAN_DEVICE explicit converged_lanes(decltype(nullptr) /*none*/) {}
+
+  ATOMSPAN_DEVICE lane_mask mask() const { return mask_; }
+  /// Where this is known, ptxas need not check before each call that the lanes agree on the mask.
+  ATOMSPAN_DEVICE bool is_whole() const { return mask_ == ~0U; }
+  ATOMSPAN_DEVICE lane_mask where(bool condition) const { return __ballot_sync(mask_, condition); }
+  ATOMSPAN_DEVICE lane_mask matching(unsigned long long key) const {
+    return __match_any_sync(mask_, key);
+  }
+  ATOMSPAN_DEVICE unsigned read(unsigned value, int lane) const {
+    return __shfl_sync(mask_, value, lane);
+  }
+  ATOMSPAN_DEVICE unsigned read_below(unsigned value, int distance, int first, bool& found) const {
+    unsigned flag = 0;
+    asm volatile("{.reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.u32 %1, 1, 0, p;}"
+                 : "=r"(value), "=r"(flag)
+                 : "r"(value), "r"(distance), "r"(first), "r"(mask_));
+    found = flag != 0;
+    return value;
+  }
+  ATOMSPAN_DEVICE void meet() const { __syncwarp(mask_); }
+
+ private:
+  lane_mask mask_ = 0;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

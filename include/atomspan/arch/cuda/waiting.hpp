@@ -1,0 +1,48 @@
+// How a thread stands back after losing a compare-and-swap, or while it waits.
+#pragma once
+
+#include <atomspan/core/config.hpp>
+
+#ifdef X_TUNE
+static __constant__ unsigned x_tune[4];
+#define X_SHIFT x_tune[0]
+#define X_LEAST x_tune[1]
+#define X_MOST x_tune[2]
+#else
+#define X_SHIFT 3
+#define X_LEAST 1024U
+#define X_MOST (1U << 20)
+#endif
+
+namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
+
+/// Sleeps for a random share of the time already spent. Crowds thin out, and yet the unluckiest
+/// thread holds up its kernel by no more than that share.
+class back_off {
+ public:
+  /// False if it is too early for that.
+  ATOMSPAN_DEVICE bool sleep() const {
+    const unsigned now = cycles();
+    const unsigned longest = min((now - began_) >> X_SHIFT, X_MOST);
+    if (longest < X_LEAST) return false;
+    // Sleepers wake together, at a multiple of what they asked for. So each closes in on its time.
+    const unsigned due = now + __umulhi(now * 0x9e3779b1U, longest);
+    for (int left = static_cast<int>(due - now); left > 0; left = static_cast<int>(due - cycles())) {
+      __nanosleep(static_cast<unsigned>(left) / 4);
+    }
+    return true;
+  }
+
+ private:
+  ATOMSPAN_DEVICE static unsigned cycles() { return static_cast<unsigned>(clock64()); }
+
+  unsigned began_ = cycles();
+};
+
+/// Between the polls of a wait: spins at first, then sleeps for up to 4 microseconds.
+ATOMSPAN_DEVICE void pause(unsigned polls) {
+  constexpr unsigned spins = 8;
+  if (polls >= spins) __nanosleep(32U << min(polls - spins, 7U));
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend

@@ -1,0 +1,148 @@
+// Makes one update of all that a warp's lanes have for one address.
+//
+// Finding every lane with the same address is slow, so two cheap probes come first: each lane
+// compares its address with its neighbour's, and with the last lane's. What they miss is applied
+// lane by lane, and is no less right.
+#pragma once
+
+#include <atomspan/atomic/lanes.hpp>
+#include <atomspan/atomic/update.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class Op, class Number>
+ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b) {
+  if constexpr (is_pack<Number>) {
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < Number::lanes; ++i) a.lane[i] = op(a.lane[i], b.lane[i]);
+    return a;
+  } else {
+    return op(a, b);
+  }
+}
+
+/// Brings each run's total to its last lane. `joined` lanes belong with the lane below.
+template <class Op, class Number>
+ATOMSPAN_FUNCTION void total_runs(const target::converged_lanes& lanes, target::lane_mask joined,
+                                  Op op, Number& operand) {
+  constexpr int widest = 8 * sizeof joined;
+  const int first = target::highest_of(~joined & (2 * lanes_below() + 1));
+  ATOMSPAN_UNROLL
+  for (int distance = 1; distance < widest; distance *= 2) {
+    bool in_run = false;
+    const Number earlier = detail::word_by_word(operand, [&](unsigned word) ATOMSPAN_INLINED {
+      return lanes.read_below(word, distance, first, in_run);
+    });
+    const Number total = detail::merged(op, operand, earlier);
+    operand = in_run ? total : operand;
+  }
+}
+
+/// Brings the total of each set of `peers` to its last lane. A lane's reach doubles in each round.
+template <class Op, class Number>
+ATOMSPAN_FUNCTION void total_peers(const target::converged_lanes& lanes, target::lane_mask peers,
+                                   Op op, Number& operand) {
+  for (int from = target::highest_of(peers & lanes_below()); lanes.where(from >= 0) != 0;) {
+    const Number total = detail::merged(op, operand, detail::read_lane(lanes, operand, from));
+    const int next = read_lane(lanes, from, from);
+    operand = from >= 0 ? total : operand;
+    from = from >= 0 ? next : from;
+  }
+}
+
+/// What a lane is left to apply, if anything.
+template <class Number>
+struct share {
+  Number operand;
+  bool is_kept;
+};
+
+/// `joined` lanes have the same low half of an address as the one before them.
+template <class Op, class Number>
+ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes& lanes,
+                                                  target::lane_mask joined, lib::uint64_t address,
+                                                  Number operand, bool quick) {
+  constexpr int by_chance = 3;
+  if (target::count_of(joined) <= by_chance && lanes.where(quick) != 0) return {operand, true};
+  if (joined == 0) {
+    const auto low = static_cast<unsigned>(address);
+    const int last = target::highest_of(lanes.mask());
+    if (lanes.where(lanes.read(low, last) == low) == target::lane_mask{1} << last) {
+      return {operand, true};
+    }
+  }
+  const target::lane_mask peers = lanes.matching(address);
+  detail::total_peers(lanes, peers, Op{}, operand);
+  return {operand, is_last_of(peers)};
+}
+
+template <class Op, class Number>
+ATOMSPAN_RARE_FUNCTION share<Number> share_in_part(target::converged_lanes lanes,
+                                                   lib::uint64_t address, Number operand,
+                                                   bool quick) {
+  const auto low = static_cast<unsigned>(address);
+  const int before = target::highest_of(lanes.mask() & lanes_below());
+  const target::lane_mask joined = lanes.where(lanes.read(low, before) == low && before >= 0);
+  return detail::share_among_peers<Op>(lanes, joined, address, operand, quick);
+}
+
+template <class Op, class Number>
+ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& lanes,
+                                               lib::uint64_t address, Number operand, bool quick) {
+  const auto low = static_cast<unsigned>(address);
+  target::lane_mask joined = lanes.where(read_previous(lanes, low) == low) & ~target::lane_mask{1};
+  if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
+    return detail::share_among_peers<Op>(lanes, joined, address, operand, quick);
+  }
+  const auto high = static_cast<unsigned>(address >> 32);
+  joined &= lanes.where(read_previous(lanes, high) == high);
+  detail::total_runs(lanes, joined, Op{}, operand);
+  return {operand, (joined >> target::own_lane() & 2U) == 0};
+}
+
+/// Calls apply(operand) in one lane for each address, with the others' operands merged in, or in
+/// every lane that is `alone`. Whatever a lane does next comes after its update, whoever made that.
+/// `quick` says that the update is so cheap that a few chance repeats do not pay for the search.
+template <class Op, class Number, class Apply>
+ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, bool quick,
+                               const Apply& apply) {
+  target::converged_lanes lanes(nullptr);
+  share<Number> own{operand, true};
+  if (!alone) {
+    lanes = {};
+    own = lanes.is_whole() ? detail::share_in_whole<Op>(lanes, number_of_address(cell), operand, quick)
+                           : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
+  }
+  if (own.is_kept) apply(own.operand);
+  if (!alone) lanes.is_whole() ? lanes.meet() : lanes.meet();
+}
+
+/// Whether shared memory takes a warp's updates of one address faster than they can be combined.
+template <class Op, class Number>
+inline constexpr bool is_quick_when_shared =
+    use_native && (target::has_shared_instruction<Op, Number> ||
+                   (subword<Number> && bitwise<Op>) ||
+                   (orders_as_integer<Op, Number> &&
+                    target::has_shared_instruction<maximum_op, word_t<Number>>));
+
+/// cell.apply_alone(...), unless the result is unused and another lane can make the update.
+template <thread_scope Scope, result Result, class Cell, class Op, class Number>
+ATOMSPAN_FUNCTION Number apply_combined(const Cell& cell, Op op, Number operand,
+                                        memory_order order) {
+  if constexpr (target::is_gpu && !ATOMSPAN_UNOPTIMISED && Result == result::unused &&
+                Scope != thread_scope::thread && in_any_order<Op>) {
+    const void* const address = const_cast<typename Cell::value_type*>(cell.address);
+    // Every thread's own memory has the same addresses.
+    const bool alone = order != memory_order::relaxed || target::is_private(address) ||
+                       (is_quick_when_shared<Op, Number> && target::is_shared(address));
+    detail::combine<Op>(address, operand, alone, target::is_shared(address),
+                        [&](Number total) ATOMSPAN_INLINED {
+                          cell.template apply_alone<Result>(op, total, order);
+                        });
+    return {};
+  } else {
+    return cell.template apply_alone<Result>(op, operand, order);
+  }
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,52 @@
+// Passing any value between the lanes that run together.
+#pragma once
+
+#include <atomspan/core/bits.hpp>
+#include ATOMSPAN_PLATFORM_ARCH(lanes.hpp)
+#include ATOMSPAN_TARGET_ARCH(lanes.hpp)
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+ATOMSPAN_FUNCTION target::lane_mask lanes_below() {
+  return (target::lane_mask{1} << target::own_lane()) - 1;
+}
+
+/// Whether no lane of `lanes` is above this one, which is among them.
+ATOMSPAN_FUNCTION bool is_last_of(target::lane_mask lanes) {
+  return lanes >> target::own_lane() == 1;
+}
+
+ATOMSPAN_FUNCTION lib::uint64_t number_of_address(const void* address) {
+  return reinterpret_cast<lib::uintptr_t>(address);
+}
+
+template <class T, class Move>
+ATOMSPAN_FUNCTION T word_by_word(const T& value, const Move& move) {
+  if constexpr (sizeof(T) < 4) {
+    return detail::bit_cast<T>(static_cast<word_t<T>>(move(detail::to_word(value))));
+  } else {
+    struct words {
+      unsigned word[sizeof(T) / 4];
+    };
+    auto parts = detail::bit_cast<words>(value);
+    ATOMSPAN_UNROLL
+    for (unsigned& word : parts.word) word = move(word);
+    return detail::bit_cast<T>(parts);
+  }
+}
+
+// Every one of `lanes` must make these calls. Any other lane's value is rubbish.
+
+template <class T>
+ATOMSPAN_FUNCTION T read_lane(const target::converged_lanes& lanes, const T& value, int lane) {
+  return detail::word_by_word(value,
+                              [&](unsigned word) ATOMSPAN_INLINED { return lanes.read(word, lane); });
+}
+
+/// The neighbour's value, or lane 0's own.
+ATOMSPAN_FUNCTION unsigned read_previous(const target::converged_lanes& lanes, unsigned value) {
+  bool found = false;
+  return lanes.read_below(value, 1, 0, found);
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

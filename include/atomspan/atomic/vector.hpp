@@ -1,0 +1,76 @@
+// Adds a vector, atomically in each component.
+#pragma once
+
+#include <atomspan/atomic/lanes.hpp>
+#include <atomspan/atomic/update.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// For vectors of which some have a component too small for the instruction. Those components go
+/// alone. For the others, lanes form teams that take their members' vectors in turn, a component
+/// each, since the cache then still sees one request for each vector.
+template <thread_scope Scope, assume Assume, int Lanes>
+ATOMSPAN_FUNCTION void add_in_teams(const target::converged_lanes& lanes, pack<float, Lanes>* cell,
+                                    pack<float, Lanes> operand, memory_order order) {
+  constexpr target::lane_mask team = (1U << Lanes) - 1;
+  const int lane = target::own_lane();
+  const int first = lane & -Lanes;
+  const bool complete = (lanes.matching(static_cast<unsigned>(order)) >> first & team) == team;
+  const auto address = static_cast<lib::int64_t>(number_of_address(cell));
+  const auto component_of = [](pack<float, Lanes> vector, int wanted) ATOMSPAN_INLINED {
+    float value = 0;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < Lanes; ++i) value = i == wanted ? vector.lane[i] : value;
+    return value;
+  };
+
+  lanes.meet();  // so that each lane's fence covers the whole team
+  const memory_order step = target::begin_steps<Scope>(order);
+  // These come first, since they read, and a read would wait for the adds to its neighbours.
+  unsigned small = 0;
+  ATOMSPAN_UNROLL
+  for (int i = 0; i < Lanes; ++i) small |= unsigned{!survives_flushing(operand.lane[i])} << i;
+  while (small != 0) {
+    const int component = target::highest_of(small);
+    add_small_float<Scope, Assume>(cell->lane + component, component_of(operand, component),
+                                   {step, order != memory_order::relaxed});
+    small ^= 1U << component;
+  }
+  ATOMSPAN_UNROLL
+  for (int turn = 0; turn < Lanes; ++turn) {
+    const int owner = complete ? first + turn : lane;
+    const int component = complete ? lane - first : turn;
+    float value = component_of(read_lane(lanes, operand, owner), component);
+    // A step from this lane's pointer, so that the compiler still knows the address space.
+    char* const start = reinterpret_cast<char*>(cell) + (read_lane(lanes, address, owner) - address);
+    try_native<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<float*>(start) + component,
+                                              value, step, value);
+  }
+  lanes.meet();
+}
+
+template <thread_scope Scope, assume Assume, class Float, int Lanes>
+ATOMSPAN_FUNCTION void add_vector(pack<Float, Lanes>* cell, pack<Float, Lanes> operand,
+                                  bool aligned, memory_order order) {
+  if (aligned && !target::is_private(cell)) {
+    if constexpr (one_of<Float, float> && has_native<Scope, Assume, add_op, pack<Float, Lanes>> &&
+                  !assumes<Assume, assume::no_subnormals>) {
+      if (!target::is_shared(cell)) {
+        const target::converged_lanes lanes;
+        if (lanes.where(!survives_flushing(operand)) != 0) {
+          return add_in_teams<Scope, Assume>(lanes, cell, operand, order);
+        }
+      }
+    }
+    pack<Float, Lanes> previous{};
+    if (try_native<Scope, Assume, result::unused>(add_op{}, cell, operand, order, previous)) return;
+  }
+  const memory_order step = target::begin_steps<Scope>(order);
+  ATOMSPAN_UNROLL
+  for (int i = 0; i < Lanes; ++i) {
+    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<Float*>(cell) + i,
+                                          operand.lane[i], step, order != memory_order::relaxed);
+  }
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,49 @@
+// The short way for an index that lies inside its axis, and so needs no mapping.
+#pragma once
+
+#include <atomspan/span/index_rules.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// Whether some indices outside the axis are valid.
+template <bounds Bounds>
+inline constexpr bool maps_indices =
+    Bounds == bounds::wraparound || Bounds == bounds::periodic || Bounds == bounds::clamp;
+
+/// Such an index is tested and multiplied in 32 bits. Under the other policies nvcc overlaps more
+/// loads without that.
+template <class Index, bounds Bounds>
+concept stays_narrow = maps_indices<Bounds> && signed_integer<Index> && sizeof(Index) <= 4;
+
+template <bounds Bounds, integer Index>
+ATOMSPAN_FUNCTION constexpr bool is_inside(Index index, index_t extent) {
+  if constexpr (stays_narrow<Index, Bounds>) {
+    const unsigned reachable = extent >> 31 != 0 ? 1U << 31 : static_cast<unsigned>(extent);
+    return static_cast<unsigned>(int{index}) < reachable;
+  } else {
+    return within(index, extent);
+  }
+}
+
+template <bounds Bounds, integer Index>
+ATOMSPAN_FUNCTION constexpr index_t inside_position(Index index) {
+  using unextended = lib::conditional_t<stays_narrow<Index, Bounds>, unsigned, Index>;
+  return static_cast<index_t>(static_cast<unextended>(index));
+}
+
+template <integer Index>
+ATOMSPAN_FUNCTION Index pinned(Index index) {
+  ATOMSPAN_PIN(index);
+  return index;
+}
+
+/// The same index. nvcc would otherwise do the rare path's arithmetic ahead of the branch to it.
+template <index_like Index>
+ATOMSPAN_FUNCTION constexpr Index kept_here(Index index) {
+  if constexpr (integer<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8)) {
+    if (!__builtin_is_constant_evaluated()) return pinned(index);
+  }
+  return index;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail
