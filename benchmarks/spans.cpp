@@ -206,9 +206,9 @@ void run_shape() {
       });
 
   race gathers(output);
-  (gathers.enter(gather<Each, Index, decltype(Access::from(dense<1>{}))>, elements / Each / block_size,
-                 Access::from(dense<1>(out, elements)), Access::from(dense<1>(in, table_size)),
-                 picks),
+  (gathers.enter(gather<Each, Index, decltype(Access::from(dense<1>{}))>,
+                 elements / Each / block_size, Access::from(dense<1>(out, elements)),
+                 Access::from(dense<1>(in, table_size)), picks),
    ...);
   gathers.print("gather", Each, sizeof(Index));
 
@@ -250,7 +250,8 @@ int main() try {
   std::printf("%s. The raw pointer's milliseconds, and the others' time over that.\n\n",
               support::gpu_properties().name);
   std::printf(
-      "| Kernel | Index bits | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | `((i %% n) + "
+      "| Kernel | Index bits | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | "
+      "`((i %% n) + "
       "n) %% n` |");
 #if defined(__HIP__)
   std::puts("\n|---|---|---|---|---|---|---|---|");

@@ -60,8 +60,8 @@ inline std::vector<timing> timings(const std::vector<contender>& contenders, int
   std::vector<timing> found;
   for (auto& runs : times) {
     std::sort(runs.begin(), runs.end());
-    found.push_back({(runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2,
-                     runs[runs.size() * 95 / 100]});
+    found.push_back(
+        {(runs[runs.size() / 2] + runs[(runs.size() - 1) / 2]) / 2, runs[runs.size() * 95 / 100]});
   }
   return found;
 }

@@ -119,7 +119,8 @@ struct draw_update {
 template <class T>
 struct small_steps {
   __device__ T operator()(std::uint64_t bits, int /*position*/) const {
-    const int step = (bits % 2 == 0 ? 1 : -1) * (sizeof(T) < 4 ? 1 : 1 + static_cast<int>(bits >> 56));
+    const int step =
+        (bits % 2 == 0 ? 1 : -1) * (sizeof(T) < 4 ? 1 : 1 + static_cast<int>(bits >> 56));
     return static_cast<T>(static_cast<std::conditional_t<std::is_integral_v<T>, int, float>>(step));
   }
 };
@@ -151,7 +152,8 @@ class updates {
   template <class... Rest>
   contender by_kernel(void (*kernel)(update_list<T>, Rest...), int blocks, Rest... rest) {
     return out_.by([=, this] {
-      support::start_kernel(kernel, {static_cast<unsigned>(blocks), block_threads}, list(), rest...);
+      support::start_kernel(kernel, {static_cast<unsigned>(blocks), block_threads}, list(),
+                            rest...);
     });
   }
 

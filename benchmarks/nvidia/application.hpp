@@ -59,7 +59,8 @@ void print_application(const std::string& name, const Make& make) {
                     make.template operator()<written::with_libcu>()});
   std::printf("| %s |", name.c_str());
   for (const timing each : times) std::printf(" %.3g, %.3g |", each.median, each.slow);
-  std::printf(" %.2fx, %.2fx |\n", times[1].median / times[0].median, times[1].slow / times[0].slow);
+  std::printf(" %.2fx, %.2fx |\n", times[1].median / times[0].median,
+              times[1].slow / times[0].slow);
 }
 
 }  // namespace bench

@@ -36,7 +36,8 @@ void bytes() {
   for (const auto& [count, size] : {std::pair{1 << 24, 1 << 20}, {1 << 20, 256}, {4096, 16}}) {
     updates<byte> work(count, size, keys::uniform);
     print_row("u8 `+=`" + where(count, size, keys::uniform), "libcu++", work.by(relaxed),
-              work.by(UPDATE(byte, libcu(bins.data()[key]).fetch_add(value, cuda::memory_order_relaxed))));
+              work.by(UPDATE(
+                  byte, libcu(bins.data()[key]).fetch_add(value, cuda::memory_order_relaxed))));
   }
   updates<byte> work(1024, 4, keys::one_address);
   print_row("u8 `+=`" + where(1024, 1, {}), "`seq_cst`", work.by(relaxed),
@@ -100,7 +101,8 @@ void zero_components() {
   const auto store = UPDATE(float4, relaxed_view<device>(bins)[key].store_add(value));
   for (const int size : {1 << 20, 256}) {
     updates<float4> full(1 << 24, size, keys::uniform, vectors{0});
-    for (const auto& [name, chance] : {std::pair{"float4, last zero", -1}, {"float4, 10% zeros", 1}}) {
+    for (const auto& [name, chance] :
+         {std::pair{"float4, last zero", -1}, {"float4, 10% zeros", 1}}) {
       updates<float4> work(1 << 24, size, keys::uniform, vectors{chance});
       print_row(name + where(1 << 24, size, keys::uniform), "no zeros", work.by(store),
                 full.by(store));
@@ -140,22 +142,4 @@ void print_table() {
 
 }  // namespace
 
-#ifdef X_TUNE
-int main() {
-  for (auto t : {std::array<unsigned,4>{0,1024,1<<22}, {1,1024,1<<21}, {2,1024,1<<21}, {3,1024,1<<21}, {4,1024,1<<21}, {2,4096,1<<21}, {2,16384,1<<21}, {2,4096,1<<23}, {2,4096,1<<18}}) {
-    cudaMemcpyToSymbol(x_tune, &t, sizeof t);
-    std::printf("== %u %u %u\n", t[0], t[1], t[2]);
-    using byte = std::uint8_t;
-    for (const auto& [count, size] : {std::pair{1 << 24, 1 << 20}, {1 << 22, 256}, {4096, 16}, {1024,1}, {1<<22, 1<<14}}) {
-      updates<byte> work(count, size, keys::uniform);
-      auto r = timings({work.by(UPDATE(byte, relaxed_view<device>(bins)[key] += value))}, 101, 60)[0];
-      std::printf("%.3g,%.3g  ", r.median, r.slow);
-    }
-    updates<float> work(1<<16, 1, keys::uniform, tiny{});
-    for (auto r : timings({work.by(UPDATE(float, relaxed_view<device>(bins)[key] += value)), work.by(UPDATE(float, relaxed_view<device>(bins)[key].store_add(value)))}, 101, 60)) std::printf("%.3g,%.3g  ", r.median, r.slow);
-    std::puts("");
-  }
-}
-#else
 int main() { return run_program(print_table); }
-#endif

@@ -13,7 +13,8 @@ struct particle {
 };
 
 template <written How, class T>
-__global__ void deposit(device_span<T, 3, atomspan::bounds::periodic> grid, const particle<T>* all) {
+__global__ void deposit(device_span<T, 3, atomspan::bounds::periodic> grid,
+                        const particle<T>* all) {
   const particle<T> at = all[thread_number()];
   const auto i = static_cast<int>(at.x);
   const auto j = static_cast<int>(at.y);
@@ -50,7 +51,8 @@ void run_deposit(const std::string& type) {
     for (const std::uint32_t place : places) {
       const auto on = [place](int axis) {
         return static_cast<T>(16 * ((place >> (9 + 6 * axis)) % side) +
-                              2 * ((place >> 3 * axis) % 8) + 1) / 16;
+                              2 * ((place >> 3 * axis) % 8) + 1) /
+               16;
       };
       particles.push_back({on(2), on(1), on(0)});
     }
@@ -58,7 +60,8 @@ void run_deposit(const std::string& type) {
     agreed_output<T> out(side * side * side);
     const device_span<T, 3, atomspan::bounds::periodic> grid(out.span().data(), side, side, side);
     print_application("deposit, " + type + (sorted ? ", sorted" : ", unsorted"), [&]<written How> {
-      return out.by([&] { deposit<How, T><<<blocks_for(count), block_threads>>>(grid, all.data()); });
+      return out.by(
+          [&] { deposit<How, T><<<blocks_for(count), block_threads>>>(grid, all.data()); });
     });
   }
 }

@@ -119,8 +119,11 @@ void run_search(const char* name, const host_graph& known, graph edges) {
   const support::buffer<int> distances(nodes);
   const support::buffer<int> rest(3 * nodes + rounds + 1);
   const device_span<int> all(rest.data(), rest.size());
-  const search first{{distances.data(), nodes}, all.first(nodes), all.last(rounds + 1),
-                     all.subspan(nodes, nodes), all.subspan(2 * nodes, nodes)};
+  const search first{{distances.data(), nodes},
+                     all.first(nodes),
+                     all.last(rounds + 1),
+                     all.subspan(nodes, nodes),
+                     all.subspan(2 * nodes, nodes)};
   const auto blocks = static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
   const auto reset = [&] {
     const int one = 1;

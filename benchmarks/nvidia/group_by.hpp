@@ -61,8 +61,8 @@ inline void run_group_by() {
     support::copy_bytes(expected.data(), rows.bins().data(), groups * sizeof(int));
 
     print_application(std::string("group-by, ") + pattern.name, [&]<written How> {
-      contender made = rows.by_kernel(group_by<How>, count / block_threads, both.first(slots),
-                                      both.last(slots));
+      contender made =
+          rows.by_kernel(group_by<How>, count / block_threads, both.first(slots), both.last(slots));
       made.reset = [&] { support::zero_bytes(table.data(), table.bytes()); };
       made.check = [&] {
         const std::vector<int> held = table.read();

@@ -45,9 +45,10 @@ struct ours {
 /// The intrinsic, or else a loop on the element's word that stops when nothing would change.
 template <operation Op, class T>
 struct plain {
-  static constexpr bool has_intrinsic =
-      Op == operation::add ? sizeof(T) > 1
-                           : Op != operation::multiply && std::is_integral_v<T> && sizeof(T) >= 4;
+  static constexpr bool has_intrinsic = Op == operation::add
+                                            ? sizeof(T) > 1
+                                            : Op != operation::multiply&& std::is_integral_v<T> &&
+                                                  sizeof(T) >= 4;
 
   __device__ void operator()(device_span<T> bins, int key, T value) const {
     T* const cell = bins.data() + key;
@@ -143,7 +144,8 @@ void print_row(const char* name) {
   // A loop's time on a hot address grows as the square of the threads.
   const int crowd = plain<Op, T>::has_intrinsic && sizeof(T) > 2 ? 1 << 20 : 1 << 14;
   std::array<summary, 3> summaries;
-  for (const values kind : {values::steps, Op == operation::maximum ? values::rising : values::half_zeros}) {
+  for (const values kind :
+       {values::steps, Op == operation::maximum ? values::rising : values::half_zeros}) {
     for (const int count : {1 << 12, 1 << 22}) {
       for (const key_pattern pattern : {keys::uniform, keys::runs_of_8, keys::sequential}) {
         run_case<Op, T>(summaries, kind, pattern, 1 << 20, count);

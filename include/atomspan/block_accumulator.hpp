@@ -58,7 +58,8 @@ class block_accumulator {
   template <class... Index>
   ATOMSPAN_FUNCTION auto operator()(Index... indices) const {
     using Cell = decltype(out_.cells()(indices...));
-    return detail::accumulator_element<block_accumulator, Cell, Op>{*this, out_.cells(), indices...};
+    return detail::accumulator_element<block_accumulator, Cell, Op>{*this, out_.cells(),
+                                                                    indices...};
   }
   template <class Index>
   ATOMSPAN_FUNCTION auto operator[](Index index) const {
@@ -71,11 +72,13 @@ class block_accumulator {
  private:
   ATOMSPAN_FUNCTION static table table_in(void* storage, index_t bytes, unsigned alignment,
                                           index_t keys) {
-    const unsigned past = alignment >= alignof(State) ? 0 : detail::misalignment(storage, alignof(State));
+    const unsigned past =
+        alignment >= alignof(State) ? 0 : detail::misalignment(storage, alignof(State));
     const index_t skipped = past == 0 ? 0 : alignof(State) - past;
     // A thread's own array cannot be the block's table.
     const bool usable = bytes > skipped && !detail::target::is_private(storage);
-    return {static_cast<char*>(storage) + (usable ? skipped : 0), usable ? bytes - skipped : 0, keys};
+    return {static_cast<char*>(storage) + (usable ? skipped : 0), usable ? bytes - skipped : 0,
+            keys};
   }
 
   ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, unsigned alignment, Span out)

@@ -124,7 +124,8 @@ TEST_CASE("lanes that part ways on one address keep to their own operations") {
 TEST_CASE("a thread sees its update, whichever lane made it") {
   for (const place where : places()) {
     const auto cells = run_on(
-        where, std::vector<unsigned long>(9), 512, BODY(device_span<unsigned long> span, index_t id) {
+        where, std::vector<unsigned long>(9), 512,
+        BODY(device_span<unsigned long> span, index_t id) {
           const auto view = relaxed_view<thread_scope::device>(span);
           view[id / 64].store_or(1UL << id % 64);
           if ((view[id / 64] >> id % 64 & 1) != 0) ++view[8];
@@ -167,7 +168,8 @@ TEST_CASE("combined floats keep their subnormals and the sign of zero") {
 
 TEST_CASE("a vector's zero or tiny component is exact, beside any others") {
   const auto least = from_bits<float>(1);
-  for (const std::vector<int>& keys : {key_lists()[0], key_lists()[4], key_lists()[8], key_lists()[22]}) {
+  for (const std::vector<int>& keys :
+       {key_lists()[0], key_lists()[4], key_lists()[8], key_lists()[22]}) {
     const support::buffer<int> given(keys);
     const int* const key_of = given.data();
     const std::vector start(cell_count, four_floats{1, least, from_bits<float>(0x80000000), least});
@@ -175,7 +177,8 @@ TEST_CASE("a vector's zero or tiny component is exact, beside any others") {
       const auto cells = run_on(
           place::global, start, threads, BODY(device_span<four_floats> span, index_t id) {
             if (key_of[id] == idle) return;
-            relaxed_view(span)[key_of[id]].store_add({id % 3 == 0 ? 0.0F : 2.0F, 0, 0, least}, order);
+            relaxed_view(span)[key_of[id]].store_add({id % 3 == 0 ? 0.0F : 2.0F, 0, 0, least},
+                                                     order);
           });
       std::vector expected = start;
       for (std::size_t id = 0; id < keys.size(); ++id) {

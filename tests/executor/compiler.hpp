@@ -30,7 +30,7 @@
 #define __builtin_amdgcn_wave_barrier() ::executor::meet_from(std::source_location::current())
 #define __builtin_amdgcn_uicmp(value, zero, not_equal) \
   ::executor::call_from(std::source_location::current(), value, ::executor::lane_call::vote)
-#define __builtin_amdgcn_ds_bpermute(offset, value)                                      \
+#define __builtin_amdgcn_ds_bpermute(offset, value)                                    \
   ::executor::call_from(std::source_location::current(), static_cast<unsigned>(value), \
                         (offset) / 4 & static_cast<int>(::executor::settings().lanes - 1))
 #define __builtin_amdgcn_mbcnt_lo(all, base) 0

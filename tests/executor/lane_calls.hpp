@@ -24,7 +24,8 @@ namespace executor {
 
 /// The GPU's lanes run in step, and its barrier only holds back the compiler. A group's waits here.
 inline void meet_from(std::source_location caller) {
-  if (std::string_view(caller.function_name()).find("converged_lanes::") != std::string_view::npos) {
+  if (std::string_view(caller.function_name()).find("converged_lanes::") !=
+      std::string_view::npos) {
     call_from(caller, 0, lane_call::vote);
   }
 }

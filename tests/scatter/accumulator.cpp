@@ -135,7 +135,9 @@ TEST_CASE("a large table opens for keys that gain by it, and is right either way
       std::vector<int> got = out.read();
       INFO("keys ", pattern, ", bins ", bins);
       if (GPU_BUILD && pattern == keys::skewed) CHECK(got.back() == 1);
-      if (GPU_BUILD && pattern == keys::sorted && bins < count) CHECK(got.back() == 0);
+      // The executor's lanes may come too few at a time to show their order.
+      if (GPU_BUILD && !ON_EXECUTOR && pattern == keys::sorted && bins < count)
+        CHECK(got.back() == 0);
       got.resize(expected.size());
       CHECK(got == expected);
     }

@@ -3,9 +3,6 @@
 
 #include <atomspan/atomic/contention.hpp>
 
-#ifndef X_LOST
-#define X_LOST 1
-#endif
 namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Sharing a swap may call the operation on values that are never stored, which a user's function
@@ -25,9 +22,10 @@ ATOMSPAN_FUNCTION Word cas_loop(Word* word, Word seen, steps how, const Change& 
     if (found == seen) return seen;
     seen = found;
     if constexpr (Eased && !one_of<target::back_off, void>) {
-      // Shared memory answers in a few cycles, so retrying at once is cheapest.
-      if (lost >= X_LOST && !target::is_shared(word)) {
-        return detail::swap_together<Scope, Reach, target::back_off>(word, seen, how.must_write, change);
+      // Retrying at once is cheapest after one loss, and in shared memory, which answers quickly.
+      if (lost >= 2 && !target::is_shared(word)) {
+        return detail::swap_together<Scope, Reach, target::back_off>(word, seen, how.must_write,
+                                                                     change);
       }
     }
   }

@@ -57,13 +57,17 @@ struct share {
   bool is_kept;
 };
 
+/// Whether the lanes that have `joined` their neighbours are too few for an update that is `quick`.
+ATOMSPAN_FUNCTION bool is_by_chance(const target::converged_lanes& lanes, target::lane_mask joined,
+                                    bool quick) {
+  return lanes.where(quick) != 0 && target::count_of(joined) < 4;
+}
+
 /// `joined` lanes have the same low half of an address as the one before them.
 template <class Op, class Number>
 ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes& lanes,
                                                   target::lane_mask joined, lib::uint64_t address,
-                                                  Number operand, bool quick) {
-  constexpr int by_chance = 3;
-  if (target::count_of(joined) <= by_chance && lanes.where(quick) != 0) return {operand, true};
+                                                  Number operand) {
   if (joined == 0) {
     const auto low = static_cast<unsigned>(address);
     const int last = target::highest_of(lanes.mask());
@@ -83,7 +87,8 @@ ATOMSPAN_RARE_FUNCTION share<Number> share_in_part(target::converged_lanes lanes
   const auto low = static_cast<unsigned>(address);
   const int before = target::highest_of(lanes.mask() & lanes_below());
   const target::lane_mask joined = lanes.where(lanes.read(low, before) == low && before >= 0);
-  return detail::share_among_peers<Op>(lanes, joined, address, operand, quick);
+  if (is_by_chance(lanes, joined, quick)) return {operand, true};
+  return detail::share_among_peers<Op>(lanes, joined, address, operand);
 }
 
 template <class Op, class Number>
@@ -91,8 +96,9 @@ ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& la
                                                lib::uint64_t address, Number operand, bool quick) {
   const auto low = static_cast<unsigned>(address);
   target::lane_mask joined = lanes.where(read_previous(lanes, low) == low) & ~target::lane_mask{1};
+  if (is_by_chance(lanes, joined, quick)) return {operand, true};
   if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
-    return detail::share_among_peers<Op>(lanes, joined, address, operand, quick);
+    return detail::share_among_peers<Op>(lanes, joined, address, operand);
   }
   const auto high = static_cast<unsigned>(address >> 32);
   joined &= lanes.where(read_previous(lanes, high) == high);
@@ -110,8 +116,9 @@ ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, boo
   share<Number> own{operand, true};
   if (!alone) {
     lanes = {};
-    own = lanes.is_whole() ? detail::share_in_whole<Op>(lanes, number_of_address(cell), operand, quick)
-                           : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
+    own = lanes.is_whole()
+              ? detail::share_in_whole<Op>(lanes, number_of_address(cell), operand, quick)
+              : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
   }
   if (own.is_kept) apply(own.operand);
   if (!alone) lanes.is_whole() ? lanes.meet() : lanes.meet();
@@ -120,10 +127,9 @@ ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, boo
 /// Whether shared memory takes a warp's updates of one address faster than they can be combined.
 template <class Op, class Number>
 inline constexpr bool is_quick_when_shared =
-    use_native && (target::has_shared_instruction<Op, Number> ||
-                   (subword<Number> && bitwise<Op>) ||
-                   (orders_as_integer<Op, Number> &&
-                    target::has_shared_instruction<maximum_op, word_t<Number>>));
+    use_native &&
+    (target::has_shared_instruction<Op, Number> || (subword<Number> && bitwise<Op>) ||
+     (orders_as_integer<Op, Number> && target::has_shared_instruction<maximum_op, word_t<Number>>));
 
 /// cell.apply_alone(...), unless the result is unused and another lane can make the update.
 template <thread_scope Scope, result Result, class Cell, class Op, class Number>

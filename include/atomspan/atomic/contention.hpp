@@ -34,10 +34,12 @@ ATOMSPAN_RARE_FUNCTION Word swap_together(Word* word, Word seen, bool ordered, C
     Word output = change(input);
     const auto pass_along = [&]() ATOMSPAN_INLINED {
       const Word passed = detail::read_lane(lanes, output, before);
-      if (before >= 0) input = passed;
-      output = change(input);
+      const Word changed = change(passed);
+      input = before >= 0 ? passed : input;
+      output = before >= 0 ? changed : output;
     };
-    // The word goes stale meanwhile, so the longest chains get faster code. Spare passes do no harm.
+    // The word goes stale meanwhile, so the longest chains get faster code. Spare passes do no
+    // harm.
     if (lanes.is_whole() && longest >= 8) {
       ATOMSPAN_NO_UNROLL
       for (int passes = 0; passes < longest; passes += 8) {

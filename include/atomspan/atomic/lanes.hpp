@@ -39,8 +39,8 @@ ATOMSPAN_FUNCTION T word_by_word(const T& value, const Move& move) {
 
 template <class T>
 ATOMSPAN_FUNCTION T read_lane(const target::converged_lanes& lanes, const T& value, int lane) {
-  return detail::word_by_word(value,
-                              [&](unsigned word) ATOMSPAN_INLINED { return lanes.read(word, lane); });
+  return detail::word_by_word(
+      value, [&](unsigned word) ATOMSPAN_INLINED { return lanes.read(word, lane); });
 }
 
 /// The neighbour's value, or lane 0's own.

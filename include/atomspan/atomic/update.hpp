@@ -55,7 +55,8 @@ ATOMSPAN_LARGE_FUNCTION Number update(const Op& op, Number* cell, Number operand
   if constexpr (has_small_operands<Scope, Assume, Op, Number>) {
     // A warp's lanes may part ways over their operands, and should not then fence twice.
     target::fence<Scope>(for_write(order));
-    rest = acquires(order) && Result == result::wanted ? memory_order::acquire : memory_order::relaxed;
+    rest =
+        acquires(order) && Result == result::wanted ? memory_order::acquire : memory_order::relaxed;
   }
   if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, rest, previous)) {
     const steps how{target::begin_steps<Scope>(rest), must_write};

@@ -6,6 +6,15 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
+/// By masks, since nvcc would turn a choice into an index, and move the vector to the stack.
+template <int Lanes>
+ATOMSPAN_FUNCTION float component_of(pack<float, Lanes> vector, int wanted) {
+  unsigned bits = 0;
+  ATOMSPAN_UNROLL
+  for (int i = 0; i < Lanes; ++i) bits |= to_word(vector.lane[i]) & (0U - unsigned{i == wanted});
+  return detail::bit_cast<float>(bits);
+}
+
 /// For vectors of which some have a component too small for the instruction. Those components go
 /// alone. For the others, lanes form teams that take their members' vectors in turn, a component
 /// each, since the cache then still sees one request for each vector.
@@ -17,12 +26,6 @@ ATOMSPAN_FUNCTION void add_in_teams(const target::converged_lanes& lanes, pack<f
   const int first = lane & -Lanes;
   const bool complete = (lanes.matching(static_cast<unsigned>(order)) >> first & team) == team;
   const auto address = static_cast<lib::int64_t>(number_of_address(cell));
-  const auto component_of = [](pack<float, Lanes> vector, int wanted) ATOMSPAN_INLINED {
-    float value = 0;
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < Lanes; ++i) value = i == wanted ? vector.lane[i] : value;
-    return value;
-  };
 
   lanes.meet();  // so that each lane's fence covers the whole team
   const memory_order step = target::begin_steps<Scope>(order);
@@ -42,7 +45,8 @@ ATOMSPAN_FUNCTION void add_in_teams(const target::converged_lanes& lanes, pack<f
     const int component = complete ? lane - first : turn;
     float value = component_of(read_lane(lanes, operand, owner), component);
     // A step from this lane's pointer, so that the compiler still knows the address space.
-    char* const start = reinterpret_cast<char*>(cell) + (read_lane(lanes, address, owner) - address);
+    char* const start =
+        reinterpret_cast<char*>(cell) + (read_lane(lanes, address, owner) - address);
     try_native<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<float*>(start) + component,
                                               value, step, value);
   }

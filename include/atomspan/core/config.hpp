@@ -153,7 +153,7 @@ namespace target = host_backend;
 
 // Keeps all that is computed from an integer of 4 or 8 bytes after this point.
 #if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP
-#define ATOMSPAN_PIN(bits)                                          \
+#define ATOMSPAN_PIN(bits)                                        \
   if constexpr (sizeof(bits) == 4) asm volatile("" : "+r"(bits)); \
   if constexpr (sizeof(bits) == 8) asm volatile("" : "+l"(bits))
 #else

@@ -117,10 +117,12 @@ class accumulator_table {
     const bool stays = key == last_seen_;
     last_seen_ = key;
     const auto most = [&](bool condition) ATOMSPAN_INLINED {
-      return 4 * static_cast<unsigned>(target::count_of(crew.lanes.where(condition))) >= 3 * crew.size;
+      return 4 * static_cast<unsigned>(target::count_of(crew.lanes.where(condition))) >=
+             3 * crew.size;
     };
     if (most(step <= 1)) return most(step == 0 && stays);
-    return !table_.shape().is_cache() || crew.lanes.where(!is_last_of(crew.lanes.matching(key))) != 0;
+    return !table_.shape().is_cache() ||
+           crew.lanes.where(!is_last_of(crew.lanes.matching(key))) != 0;
   }
 
   /// True if the table is open, by this warp's work or another's.

@@ -51,9 +51,15 @@ class block_table {
   /// Leaves the state at that position as it is.
   template <class Clearers>
   ATOMSPAN_FUNCTION void clear_all_but(unsigned spared, const Clearers& crew) const {
-    for_each_index(crew, shape_.slots * shape_.width, [&](unsigned i) {
-      if (i != spared) states_[i] = Reducer::identity();
-    });
+    // Unrolled, since one warp may be doing it all while the others go without.
+    const unsigned count = shape_.slots * shape_.width;
+    for (unsigned first = crew.rank; first < count; first += 4 * crew.size) {
+      ATOMSPAN_UNROLL
+      for (unsigned step = 0; step < 4; ++step) {
+        const unsigned i = first + step * crew.size;
+        if (i < count && i != spared) states_[i] = Reducer::identity();
+      }
+    }
     free_slots(crew);
   }
 

@@ -159,8 +159,8 @@ struct reducer<Op, pack<Float, Lanes>> {
   ATOMSPAN_FUNCTION static void commit(Stored* stored, state held) {
     if constexpr (one_of<Stored, state>) {
       // As one instruction where there is one.
-      cell<state, Scope, Assume>{stored}.template apply_alone<result::unused>(Op{}, held,
-                                                                        memory_order::relaxed);
+      cell<state, Scope, Assume>{stored}.template apply_alone<result::unused>(
+          Op{}, held, memory_order::relaxed);
     } else {
       for (int i = 0; i < Lanes; ++i)
         of_lane::template commit<Scope, Assume>(stored->lane + i, held.lane[i]);

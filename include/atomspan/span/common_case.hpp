@@ -10,25 +10,27 @@ template <bounds Bounds>
 inline constexpr bool maps_indices =
     Bounds == bounds::wraparound || Bounds == bounds::periodic || Bounds == bounds::clamp;
 
-/// Such an index is tested and multiplied in 32 bits. Under the other policies nvcc overlaps more
-/// loads without that.
+/// Under `periodic` the rare path takes any index, so this one need take only those of 31 bits.
 template <class Index, bounds Bounds>
-concept stays_narrow = maps_indices<Bounds> && signed_integer<Index> && sizeof(Index) <= 4;
+concept has_31_bits = (signed_integer<Index> && sizeof(Index) <= 4) ||
+                      (Bounds == bounds::periodic && sizeof(Index) == 8);
 
 template <bounds Bounds, integer Index>
 ATOMSPAN_FUNCTION constexpr bool is_inside(Index index, index_t extent) {
-  if constexpr (stays_narrow<Index, Bounds>) {
+  if constexpr (has_31_bits<Index, Bounds>) {
     const unsigned reachable = extent >> 31 != 0 ? 1U << 31 : static_cast<unsigned>(extent);
-    return static_cast<unsigned>(int{index}) < reachable;
+    return static_cast<word_t<decltype(+index)>>(index) < reachable;
   } else {
     return within(index, extent);
   }
 }
 
+/// Without its sign, an index multiplies faster. But where the rare path is only a fault, nvcc then
+/// overlaps fewer loads.
 template <bounds Bounds, integer Index>
 ATOMSPAN_FUNCTION constexpr index_t inside_position(Index index) {
-  using unextended = lib::conditional_t<stays_narrow<Index, Bounds>, unsigned, Index>;
-  return static_cast<index_t>(static_cast<unextended>(index));
+  constexpr bool narrows = maps_indices<Bounds> && has_31_bits<Index, Bounds>;
+  return static_cast<index_t>(static_cast<lib::conditional_t<narrows, unsigned, Index>>(index));
 }
 
 template <integer Index>

@@ -287,8 +287,9 @@ class view : private Faults {
   template <bounds Policy, class Index>
   ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
     const index_t extent = layout_.extents[axis];
+    constexpr bool rare = Policy == bounds::periodic && rank > 1;
     const axis_position position =
-        detail::resolve<Policy>(index, Policy == bounds::periodic ? kept_here(extent) : extent);
+        detail::resolve<Policy>(index, rare ? kept_here(extent) : extent);
     at[axis] = position.at;
     return position.valid;
   }

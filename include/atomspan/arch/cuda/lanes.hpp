@@ -14,7 +14,11 @@ ATOMSPAN_DEVICE int own_lane() {
 }
 
 ATOMSPAN_DEVICE int count_of(lane_mask lanes) { return __popc(lanes); }
-ATOMSPAN_DEVICE int highest_of(lane_mask lanes) { return 31 - __clz(static_cast<int>(lanes)); }
+ATOMSPAN_DEVICE int highest_of(lane_mask lanes) {
+  int lane = 0;
+  asm("bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
+  return lane;
+}
 
 class converged_lanes {
  public:

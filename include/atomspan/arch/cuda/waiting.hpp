@@ -3,17 +3,6 @@
 
 #include <atomspan/core/config.hpp>
 
-#ifdef X_TUNE
-static __constant__ unsigned x_tune[4];
-#define X_SHIFT x_tune[0]
-#define X_LEAST x_tune[1]
-#define X_MOST x_tune[2]
-#else
-#define X_SHIFT 3
-#define X_LEAST 1024U
-#define X_MOST (1U << 20)
-#endif
-
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
 /// Sleeps for a random share of the time already spent. Crowds thin out, and yet the unluckiest
@@ -23,11 +12,12 @@ class back_off {
   /// False if it is too early for that.
   ATOMSPAN_DEVICE bool sleep() const {
     const unsigned now = cycles();
-    const unsigned longest = min((now - began_) >> X_SHIFT, X_MOST);
-    if (longest < X_LEAST) return false;
+    const unsigned longest = min((now - began_) / 8, 1U << 21);
+    if (longest < 1024) return false;
     // Sleepers wake together, at a multiple of what they asked for. So each closes in on its time.
     const unsigned due = now + __umulhi(now * 0x9e3779b1U, longest);
-    for (int left = static_cast<int>(due - now); left > 0; left = static_cast<int>(due - cycles())) {
+    for (int left = static_cast<int>(due - now); left > 0;
+         left = static_cast<int>(due - cycles())) {
       __nanosleep(static_cast<unsigned>(left) / 4);
     }
     return true;

@@ -13,7 +13,9 @@ ATOMSPAN_DEVICE unsigned block_thread() {
 }
 ATOMSPAN_DEVICE unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
 ATOMSPAN_DEVICE unsigned block_number() { return blockIdx.x; }
-ATOMSPAN_DEVICE unsigned long long grid_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+ATOMSPAN_DEVICE unsigned long long grid_blocks() {
+  return 1ULL * gridDim.x * gridDim.y * gridDim.z;
+}
 ATOMSPAN_DEVICE void block_barrier() { __syncthreads(); }
 
 ATOMSPAN_DEVICE void* dynamic_shared_memory() {
