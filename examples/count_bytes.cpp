@@ -49,10 +49,10 @@ __global__ void count(bytes_span bytes, device_span<std::uint64_t> totals) {
   __syncthreads();
   const auto tally = relaxed_view<thread_scope::block>(device_span(own));
   for (index_t i = blockIdx.x * bins + threadIdx.x; i < bytes.size(); i += gridDim.x * bins) {
-    tally[bytes[i]] += 1;
+    tally[bytes[i]].store_add(1);
   }
   __syncthreads();
-  relaxed_view<thread_scope::device>(totals)[threadIdx.x] += own[threadIdx.x];
+  relaxed_view<thread_scope::device>(totals)[threadIdx.x].store_add(own[threadIdx.x]);
 }
 
 counts count_on_gpu(const std::string& path) {
@@ -78,7 +78,7 @@ counts count_on_cpu(const std::string& path) {
       const device_span tally(own);
       const range share{chunk.size() * id / threads, chunk.size() * (id + 1) / threads};
       for (const std::int8_t byte : chunk.slice(share)) ++tally[byte];
-      for (int bin = 0; bin < bins; ++bin) shared_totals[bin] += own[bin];
+      for (int bin = 0; bin < bins; ++bin) shared_totals[bin].store_add(own[bin]);
     });
   });
   std::printf("Counted on the CPU: %" PRId64 " threads\n", threads);

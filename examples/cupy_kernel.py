@@ -18,7 +18,7 @@ extern "C" __global__ void add_at(float* out, long rows, long columns, const int
   const auto grid = relaxed_view<thread_scope::device>(device_span(out, rows, columns));
   const device_span pairs(at, count, 2);
   const index_t k = blockIdx.x * index_t{blockDim.x} + threadIdx.x;
-  if (k < count) grid(pairs(k, 0), pairs(k, 1)) += 0.5f;
+  if (k < count) grid(pairs(k, 0), pairs(k, 1)).store_add(0.5f);
 }
 """
 INCLUDE = Path(__file__).resolve().parents[1] / "include"

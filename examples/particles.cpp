@@ -36,10 +36,10 @@ struct deposit {
     const double down = y - i;
     const double right = x - j;
     const auto cell = relaxed_view<thread_scope::device>(grid);
-    cell(i, j) += (1 - down) * (1 - right);
-    cell(i, j + 1) += (1 - down) * right;
-    cell(i + 1, j) += down * (1 - right);
-    cell(i + 1, j + 1) += down * right;
+    cell(i, j).store_add((1 - down) * (1 - right));
+    cell(i, j + 1).store_add((1 - down) * right);
+    cell(i + 1, j).store_add(down * (1 - right));
+    cell(i + 1, j + 1).store_add(down * right);
   }
 
   device_span<const particle> particles;

@@ -41,7 +41,7 @@ struct integrator {
     const double coarse = (high - low) * (sqrt(low) + sqrt(high)) / 2;
     const double fine = (coarse + (high - low) * sqrt(middle)) / 2;
     if (fine - coarse < 1e-12) {
-      make_relaxed_ref<device>(shared->area) += fine;
+      make_relaxed_ref<device>(shared->area).store_add(fine);
       --unfinished;
     } else {
       ++unfinished;

@@ -105,11 +105,13 @@ target ahead_of(peer which, double many, double few) {
 template <class T>
 void subword_rows(const std::string& type) {
   const target bitwise = ahead_of(peer::libcu, 2.5, 15);
-  row<bit_and<T>>(type + " and", {bitwise});
-  row<bit_or<T>>(type + " or", {bitwise});
+  // These soon fill few bins, and the peer's loop then never retries.
+  const target filling = ahead_of(peer::libcu, 2.5, 0);
+  row<bit_and<T>>(type + " and", {filling});
+  row<bit_or<T>>(type + " or", {filling});
   row<set_and_clear<T>>(type + " or, then and", {bitwise});
   row<bit_xor<T>>(type + " xor", {bitwise});
-  row<add<T>>(type + " add", {ahead_of(peer::libcu, 1, 5)});
+  row<add<T>>(type + " add", {ahead_of(peer::libcu, sizeof(T) == 1 ? 1.2 : 1, 5)});
   row<maximum<T>>(type + " max", {as_fastest});
   row<exchange<T>>(type + " exchange", {as_fastest});
   row<compare_exchange<T>>(type + " compare-exchange", {as_fastest});

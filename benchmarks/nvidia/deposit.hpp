@@ -44,8 +44,11 @@ void run_deposit(const std::string& type) {
   constexpr int count = 1 << 23;
   std::vector<std::uint32_t> places;  // a cell, and then three bits for each axis within it
   for (int i = 0; i < count; ++i) places.push_back(random_bits(i, 1) % (side * side * side << 9));
-  for (const bool sorted : {false, true}) {
-    if (sorted) std::ranges::sort(places);
+  for (const std::string order : {"unsorted", "sorted", "sorted, 32 in each cell"}) {
+    if (order != "unsorted") std::ranges::sort(places);
+    for (unsigned i = 0; i < count && order.ends_with("cell"); ++i) {
+      places[i] = i / 32 << 9 | places[i] % 512;
+    }
     // At odd sixteenths of a cell, the sums are exact in any order.
     std::vector<particle<T>> particles;
     for (const std::uint32_t place : places) {
@@ -59,7 +62,7 @@ void run_deposit(const std::string& type) {
     const support::buffer<particle<T>> all(particles);
     agreed_output<T> out(side * side * side);
     const device_span<T, 3, atomspan::bounds::periodic> grid(out.span().data(), side, side, side);
-    print_application("deposit, " + type + (sorted ? ", sorted" : ", unsorted"), [&]<written How> {
+    print_application("deposit, " + type + ", " + order, [&]<written How> {
       return out.by(
           [&] { deposit<How, T><<<blocks_for(count), block_threads>>>(grid, all.data()); });
     });

@@ -15,14 +15,15 @@ T number(int value) {
   return T(static_cast<std::conditional_t<atomic_floating<T>, float, T>>(value));
 }
 
-/// The operand is the same for every thread, so that any order gives the serial answer.
+/// The operand is the same for every thread, so any order and grouping gives the serial answer.
 template <class T, thread_scope Scope, assume Assume = assume::nothing>
 bool updates_land(kind memory, operation which) {
   constexpr int times = 11;
   const bool lowers =
       which == operation::min || which == operation::fminimum || which == operation::fminimum_num;
   const T start = number<T>(6);
-  const T operand = number<T>(lowers ? 3 : 13);
+  const bool must_not_round = which == operation::mul && atomic_floating<T>;
+  const T operand = number<T>(must_not_round ? -2 : (lowers ? 3 : 13));
   const auto data = filled(memory, cells, start);
   const auto view = relaxed_view<Scope, Assume>(device_span(data.get(), cells));
   support::launch(cells * times, [=](index_t id) {

@@ -64,9 +64,11 @@ def disassemble(text):
         command += [f"--cuda-gpu-arch={arch}", "--cuda-device-only", "-c"]
     run(*command, "-std=c++20", f"-I{INCLUDE}", "-o", cubin, source("kernels.cu", text))
     parts = re.split(r"Function : (\w+)", run(cuobjdump, "-sass", cubin))
-    line = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@!?U?P\w+ )?([\w.]+)(.*?);")
+    line = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@!?U?P\w+ )?([\w.]+)(.*?);")
     return {
-        name: [(int(at, 16), opcode, rest) for at, opcode, rest in line.findall(body)]
+        name: [
+            (int(at, 16), opcode, guard + rest) for at, guard, opcode, rest in line.findall(body)
+        ]
         for name, body in zip(parts[1::2], parts[2::2], strict=True)
     }
 
@@ -79,11 +81,27 @@ def atomics(code):
     return opcodes(code, r"(ATOM|RED)[GS]?\.")
 
 
-def in_loops(code):
-    for at, opcode, rest in code:
-        target = re.search(r"0x(\w+)", rest)
-        if opcode == "BRA" and int(target[1], 16) < at:
-            yield from (line for line in code if int(target[1], 16) <= line[0] <= at)
+def successors(code):
+    """For each instruction, the positions that may follow it. A call is taken to return."""
+    position = {at: number for number, (at, _, _) in enumerate(code)}
+    for number, (_, opcode, rest) in enumerate(code):
+        target = re.findall(r"0x(\w+)", rest)
+        jumps = [position[int(target[-1], 16)]] if opcode.startswith("BRA") else []
+        ends = re.match(r"BRA$|EXIT|RET", opcode) and not re.search(r"P\w", rest)
+        yield jumps + ([] if ends or number + 1 == len(code) else [number + 1])
+
+
+def repeats(code, pattern):
+    """Whether an instruction of this kind can lead back to itself."""
+    following = list(successors(code))
+    for start in (number for number, line in enumerate(code) if re.match(pattern, line[1])):
+        reached, frontier = set(), following[start]
+        while frontier:
+            reached.update(frontier)
+            frontier = {step for number in frontier for step in following[number]} - reached
+        if start in reached:
+            return True
+    return False
 
 
 def check_instructions(case, code):
@@ -129,7 +147,7 @@ def check_fences(case, code):
         yield "no acquire"
     if case.scope != "system" and opcodes(code, r"MEMBAR\.\w+\.SYS"):
         yield f"a fence wider than its scope among {fences}"
-    if opcodes(in_loops(code), "MEMBAR|CCTL"):
+    if repeats(code, "MEMBAR|CCTL"):
         yield "a fence inside the loop"
 
 
@@ -145,6 +163,8 @@ def check(case, code, twin):
         yield f"no generic add among {atomics(code)}"
     if twin and not faster and atomics(code) != atomics(twin):
         yield f"{atomics(code)}, but the intrinsic has {atomics(twin)}"
+    if not case.shared and opcodes(code, r"ATOMG\.E\.CAS") and not repeats(code, r"ATOMG\.E\.CAS"):
+        yield "a swap outside any loop, or loops are not recognised"
     if not case.shared:
         yield from check_instructions(case, code)
 

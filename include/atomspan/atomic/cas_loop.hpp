@@ -24,8 +24,10 @@ ATOMSPAN_FUNCTION Word cas_loop(Word* word, Word seen, steps how, const Change& 
     if constexpr (Eased && !one_of<target::back_off, void>) {
       // Retrying at once is cheapest after one loss, and in shared memory, which answers quickly.
       if (lost >= 2 && !target::is_shared(word)) {
-        return detail::swap_together<Scope, Reach, target::back_off>(word, seen, how.must_write,
-                                                                     change);
+        using delay = target::back_off;
+        return how.must_write
+                   ? detail::swap_together<Scope, Reach, true, delay>(word, seen, change)
+                   : detail::swap_together<Scope, Reach, false, delay>(word, seen, change);
       }
     }
   }

@@ -10,14 +10,16 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
+/// op(a, b), or `a` if it is not `wanted`.
 template <class Op, class Number>
-ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b) {
+ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b, bool wanted = true) {
   if constexpr (is_pack<Number>) {
     ATOMSPAN_UNROLL
-    for (int i = 0; i < Number::lanes; ++i) a.lane[i] = op(a.lane[i], b.lane[i]);
+    for (int i = 0; i < Number::lanes; ++i) a.lane[i] = merged(op, a.lane[i], b.lane[i], wanted);
     return a;
   } else {
-    return op(a, b);
+    const auto total = to_word(op(a, b));
+    return detail::bit_cast<Number>(wanted ? total : to_word(a));
   }
 }
 
@@ -33,8 +35,7 @@ ATOMSPAN_FUNCTION void total_runs(const target::converged_lanes& lanes, target::
     const Number earlier = detail::word_by_word(operand, [&](unsigned word) ATOMSPAN_INLINED {
       return lanes.read_below(word, distance, first, in_run);
     });
-    const Number total = detail::merged(op, operand, earlier);
-    operand = in_run ? total : operand;
+    operand = detail::merged(op, operand, earlier, in_run);
   }
 }
 
@@ -43,9 +44,8 @@ template <class Op, class Number>
 ATOMSPAN_FUNCTION void total_peers(const target::converged_lanes& lanes, target::lane_mask peers,
                                    Op op, Number& operand) {
   for (int from = target::highest_of(peers & lanes_below()); lanes.where(from >= 0) != 0;) {
-    const Number total = detail::merged(op, operand, detail::read_lane(lanes, operand, from));
+    operand = detail::merged(op, operand, detail::read_lane(lanes, operand, from), from >= 0);
     const int next = read_lane(lanes, from, from);
-    operand = from >= 0 ? total : operand;
     from = from >= 0 ? next : from;
   }
 }

@@ -15,9 +15,8 @@ ATOMSPAN_FUNCTION float component_of(pack<float, Lanes> vector, int wanted) {
   return detail::bit_cast<float>(bits);
 }
 
-/// For vectors of which some have a component too small for the instruction. Those components go
-/// alone. For the others, lanes form teams that take their members' vectors in turn, a component
-/// each, since the cache then still sees one request for each vector.
+/// Adds component by component, as a zero or tiny one requires. Lanes form teams that take their
+/// members' vectors in turn, a component each, so that one vector's adds reach the cache together.
 template <thread_scope Scope, assume Assume, int Lanes>
 ATOMSPAN_FUNCTION void add_in_teams(const target::converged_lanes& lanes, pack<float, Lanes>* cell,
                                     pack<float, Lanes> operand, memory_order order) {
@@ -29,26 +28,16 @@ ATOMSPAN_FUNCTION void add_in_teams(const target::converged_lanes& lanes, pack<f
 
   lanes.meet();  // so that each lane's fence covers the whole team
   const memory_order step = target::begin_steps<Scope>(order);
-  // These come first, since they read, and a read would wait for the adds to its neighbours.
-  unsigned small = 0;
-  ATOMSPAN_UNROLL
-  for (int i = 0; i < Lanes; ++i) small |= unsigned{!survives_flushing(operand.lane[i])} << i;
-  while (small != 0) {
-    const int component = target::highest_of(small);
-    add_small_float<Scope, Assume>(cell->lane + component, component_of(operand, component),
-                                   {step, order != memory_order::relaxed});
-    small ^= 1U << component;
-  }
-  ATOMSPAN_UNROLL
+  ATOMSPAN_NO_UNROLL
   for (int turn = 0; turn < Lanes; ++turn) {
     const int owner = complete ? first + turn : lane;
     const int component = complete ? lane - first : turn;
-    float value = component_of(read_lane(lanes, operand, owner), component);
+    const float value = component_of(read_lane(lanes, operand, owner), component);
     // A step from this lane's pointer, so that the compiler still knows the address space.
     char* const start =
         reinterpret_cast<char*>(cell) + (read_lane(lanes, address, owner) - address);
-    try_native<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<float*>(start) + component,
-                                              value, step, value);
+    update<Scope, Assume, result::unused>(add_op{}, reinterpret_cast<float*>(start) + component,
+                                          value, step, order != memory_order::relaxed);
   }
   lanes.meet();
 }

@@ -10,9 +10,10 @@ template <bounds Bounds>
 inline constexpr bool maps_indices =
     Bounds == bounds::wraparound || Bounds == bounds::periodic || Bounds == bounds::clamp;
 
-/// Under `periodic` the rare path takes any index, so this one need take only those of 31 bits.
+/// Whether the short way works in 31 bits. Under `periodic` the rare path takes any wider index.
+/// Where that path is only a fault, nvcc overlaps more loads if the arithmetic is left wide.
 template <class Index, bounds Bounds>
-concept has_31_bits = (signed_integer<Index> && sizeof(Index) <= 4) ||
+concept has_31_bits = (maps_indices<Bounds> && signed_integer<Index> && sizeof(Index) <= 4) ||
                       (Bounds == bounds::periodic && sizeof(Index) == 8);
 
 template <bounds Bounds, integer Index>
@@ -25,12 +26,10 @@ ATOMSPAN_FUNCTION constexpr bool is_inside(Index index, index_t extent) {
   }
 }
 
-/// Without its sign, an index multiplies faster. But where the rare path is only a fault, nvcc then
-/// overlaps fewer loads.
 template <bounds Bounds, integer Index>
 ATOMSPAN_FUNCTION constexpr index_t inside_position(Index index) {
-  constexpr bool narrows = maps_indices<Bounds> && has_31_bits<Index, Bounds>;
-  return static_cast<index_t>(static_cast<lib::conditional_t<narrows, unsigned, Index>>(index));
+  using without_sign = lib::conditional_t<has_31_bits<Index, Bounds>, unsigned, Index>;
+  return static_cast<index_t>(static_cast<without_sign>(index));
 }
 
 template <integer Index>

@@ -28,24 +28,31 @@ class converged_lanes {
   ATOMSPAN_DEVICE lane_mask mask() const { return mask_; }
   /// Where this is known, ptxas need not check before each call that the lanes agree on the mask.
   ATOMSPAN_DEVICE bool is_whole() const { return mask_ == ~0U; }
-  ATOMSPAN_DEVICE lane_mask where(bool condition) const { return __ballot_sync(mask_, condition); }
+  ATOMSPAN_DEVICE lane_mask where(bool condition) const {
+    return __ballot_sync(members(), condition);
+  }
   ATOMSPAN_DEVICE lane_mask matching(unsigned long long key) const {
-    return __match_any_sync(mask_, key);
+    return __match_any_sync(members(), key);
   }
   ATOMSPAN_DEVICE unsigned read(unsigned value, int lane) const {
-    return __shfl_sync(mask_, value, lane);
+    return __shfl_sync(members(), value, lane);
   }
   ATOMSPAN_DEVICE unsigned read_below(unsigned value, int distance, int first, bool& found) const {
     unsigned flag = 0;
     asm volatile("{.reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.u32 %1, 1, 0, p;}"
                  : "=r"(value), "=r"(flag)
-                 : "r"(value), "r"(distance), "r"(first), "r"(mask_));
+                 : "r"(value), "r"(distance), "r"(first), "r"(members()));
     found = flag != 0;
     return value;
   }
-  ATOMSPAN_DEVICE void meet() const { __syncwarp(mask_); }
+  ATOMSPAN_DEVICE void meet() const { __syncwarp(members()); }
 
  private:
+  /// The mask, in a form that ptxas cannot take to be the same in all running lanes. After a loop
+  /// that yields, lanes of two groups may run together; it would then let one group's pass a call
+  /// on the strength of the other's, and those of it that came later would wait for ever.
+  ATOMSPAN_DEVICE lane_mask members() const { return mask_ | 1U << own_lane(); }
+
   lane_mask mask_ = 0;
 };
 

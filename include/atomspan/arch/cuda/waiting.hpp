@@ -12,7 +12,7 @@ class back_off {
   /// False if it is too early for that.
   ATOMSPAN_DEVICE bool sleep() const {
     const unsigned now = cycles();
-    const unsigned longest = min((now - began_) / 8, 1U << 21);
+    const unsigned longest = min((now - began_) / 12, 1U << 21);
     if (longest < 1024) return false;
     // Sleepers wake together, at a multiple of what they asked for. So each closes in on its time.
     const unsigned due = now + __umulhi(now * 0x9e3779b1U, longest);
