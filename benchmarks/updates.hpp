@@ -176,7 +176,6 @@ inline std::string size_name(int size) {
 
 /// A benchmark's exit status.
 inline int run_program(void (*body)()) try {
-  std::setbuf(stdout, nullptr);
   std::printf("%s. Milliseconds.\n", support::gpu_properties().name);
   body();
   return 0;

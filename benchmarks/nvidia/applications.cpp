@@ -12,8 +12,8 @@ void print_table() {
   std::puts("|---|---|---|---|---|");
   run_group_by();
   run_graph();
-  run_deposit<float>("f32");
-  run_deposit<double>("f64");
+  run_deposit<float>("deposit, f32, ");
+  run_deposit<double>("deposit, f64, ");
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ __global__ void deposit(device_span<T, 3, atomspan::bounds::periodic> grid,
 }
 
 template <class T>
-void run_deposit(const std::string& type) {
+void run_deposit(const std::string& name) {
   constexpr int side = 64;
   constexpr int count = 1 << 23;
   std::vector<std::uint32_t> places;  // a cell, and then three bits for each axis within it
@@ -62,7 +62,7 @@ void run_deposit(const std::string& type) {
     const support::buffer<particle<T>> all(particles);
     agreed_output<T> out(side * side * side);
     const device_span<T, 3, atomspan::bounds::periodic> grid(out.span().data(), side, side, side);
-    print_application("deposit, " + type + ", " + order, [&]<written How> {
+    print_application(name + order, [&]<written How> {
       return out.by(
           [&] { deposit<How, T><<<blocks_for(count), block_threads>>>(grid, all.data()); });
     });

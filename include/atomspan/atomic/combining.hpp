@@ -121,7 +121,7 @@ ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, boo
               : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
   }
   if (own.is_kept) apply(own.operand);
-  if (!alone) lanes.is_whole() ? lanes.meet() : lanes.meet();
+  if (!alone) lanes.meet();
 }
 
 /// Whether shared memory takes a warp's updates of one address faster than they can be combined.

@@ -45,7 +45,7 @@ class converged_lanes {
     found = flag != 0;
     return value;
   }
-  ATOMSPAN_DEVICE void meet() const { __syncwarp(members()); }
+  ATOMSPAN_DEVICE void meet() const { is_whole() ? __syncwarp(~0U) : __syncwarp(members()); }
 
  private:
   /// The mask, in a form that ptxas cannot take to be the same in all running lanes. After a loop
