@@ -21,13 +21,11 @@ ATOMSPAN_FUNCTION Word cas_loop(Word* word, Word seen, steps how, const Change& 
     const Word found = target::compare_exchange<Reach>(word, seen, wanted, how.order);
     if (found == seen) return seen;
     seen = found;
-    if constexpr (Eased && !one_of<target::back_off, void>) {
+    if constexpr (Eased && !ATOMSPAN_UNOPTIMISED && !one_of<target::back_off, void>) {
       // Retrying at once is cheapest after one loss, and in shared memory, which answers quickly.
       if (lost >= 2 && !target::is_shared(word)) {
-        using delay = target::back_off;
-        return how.must_write
-                   ? detail::swap_together<Scope, Reach, true, delay>(word, seen, change)
-                   : detail::swap_together<Scope, Reach, false, delay>(word, seen, change);
+        return detail::swap_together<Scope, Reach, target::back_off>(word, seen, how.must_write,
+                                                                     change);
       }
     }
   }
@@ -37,7 +35,7 @@ template <thread_scope Scope, bool Eased, class Op, class Number>
 ATOMSPAN_FUNCTION Number update_by_loop(const Op& op, Number* cell, word_t<Number> seen,
                                         Number operand, steps how) {
   return detail::bit_cast<Number>(
-      cas_loop<Scope, Scope, Eased>(word_at(cell), seen, how, [op, operand](word_t<Number> stored) {
+      cas_loop<Scope, Scope, Eased>(word_at(cell), seen, how, [&](word_t<Number> stored) {
         return to_word(op(detail::bit_cast<Number>(stored), operand));
       }));
 }

@@ -11,11 +11,10 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Finishes this lane's update, and returns what its change was applied to. The lanes that want one
 /// word pass its value from each to the next, applying their changes, and the last swaps it in.
-template <thread_scope Scope, thread_scope Reach, bool Ordered, class BackOff, class Word,
-          class Change>
-ATOMSPAN_RARE_FUNCTION Word swap_together(Word* word, Word seen, Change change) {
+template <thread_scope Scope, thread_scope Reach, class BackOff, class Word, class Change>
+ATOMSPAN_FUNCTION Word swap_together(Word* word, Word seen, bool ordered, const Change& change) {
   const target::converged_lanes lanes;
-  const target::lane_mask peers = lanes.matching(number_of_address(word));
+  const target::lane_mask peers = lanes.matching(number_of_address(word) | unsigned{ordered});
   const int before = target::highest_of(peers & lanes_below());
   const int last = target::highest_of(peers);
   const bool swaps = is_last_of(peers);
@@ -23,7 +22,7 @@ ATOMSPAN_RARE_FUNCTION Word swap_together(Word* word, Word seen, Change change) 
   while (lanes.where(target::count_of(peers) > longest) != 0) longest *= 2;
 
   // A fence orders only its own thread's swap, so the last lane fences for the others too.
-  const bool vouches = Ordered && swaps && before >= 0;
+  const bool vouches = ordered && swaps && before >= 0;
   lanes.meet();
   if (vouches) target::fence<Scope>(memory_order::release);
 
@@ -50,7 +49,7 @@ ATOMSPAN_RARE_FUNCTION Word swap_together(Word* word, Word seen, Change change) 
       ATOMSPAN_NO_UNROLL
       for (int passes = 1; passes < longest; ++passes) pass_along();
     }
-    if (swaps && !done && (Ordered || output != start)) {
+    if (swaps && !done && (ordered || output != start)) {
       seen = target::compare_exchange<Reach>(word, start, output, memory_order::relaxed);
     }
     if (detail::read_lane(lanes, seen, last) == start && !done) {

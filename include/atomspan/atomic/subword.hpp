@@ -48,9 +48,8 @@ ATOMSPAN_FUNCTION Number update_subword(const Op& op, Number* cell, Number opera
   }
   const unsigned seen = target::load<word_scope<Scope>>(lane.word, memory_order::relaxed);
   return lane.get(cas_loop<Scope, word_scope<Scope>, shares_swaps<Op>>(
-      lane.word, seen, how, [op, operand, lane](unsigned stored) {
-        return lane.put(stored, op(lane.get(stored), operand));
-      }));
+      lane.word, seen, how,
+      [&](unsigned stored) { return lane.put(stored, op(lane.get(stored), operand)); }));
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -22,7 +22,7 @@ inline constexpr bool is_loop_free<Scope, Assume, Op, pack<Float, Lanes>> =
     (has_native<Scope, Assume, Op, pack<Float, Lanes>> || has_native<Scope, Assume, Op, Float>);
 
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>
-ATOMSPAN_FUNCTION Number derive(const Op& op, Number* cell, Number operand, steps how) {
+ATOMSPAN_LARGE_FUNCTION Number derive(const Op& op, Number* cell, Number operand, steps how) {
   if constexpr (subword<Number>) {
     return detail::update_subword<Scope, Assume, Result>(op, cell, operand, how);
   } else if constexpr (has_small_operands<Scope, Assume, Op, Number>) {

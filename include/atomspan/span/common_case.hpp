@@ -10,6 +10,17 @@ template <bounds Bounds>
 inline constexpr bool maps_indices =
     Bounds == bounds::wraparound || Bounds == bounds::periodic || Bounds == bounds::clamp;
 
+/// A ring's index is often a hash, and so seldom inside until it is masked. On more axes the mask
+/// would cost a stencil more than it saves.
+template <bounds Bounds, int Rank, integer Index>
+ATOMSPAN_FUNCTION constexpr auto masked_if_ring(Index index, index_t extent) {
+  if constexpr (Bounds == bounds::periodic && Rank == 1 && sizeof(Index) <= 8) {
+    return static_cast<index_t>(index) & ((extent & (extent - 1)) == 0 ? extent - 1 : -1);
+  } else {
+    return index;
+  }
+}
+
 /// Whether the short way works in 31 bits. Under `periodic` the rare path takes any wider index.
 /// Where that path is only a fault, nvcc overlaps more loads if the arithmetic is left wide.
 template <class Index, bounds Bounds>

@@ -105,9 +105,11 @@ ATOMSPAN_FUNCTION constexpr index_t remainder_of(Index index, index_t extent) {
   }
 }
 
-/// index mod extent, for a positive extent. It divides only beyond one period from the range.
+/// index mod extent, or rubbish if that is 0. It divides only beyond one period from the range, and
+/// never by a power of two.
 template <integer Index>
-ATOMSPAN_RARE_FUNCTION constexpr index_t modulo(Index index, index_t extent) {
+ATOMSPAN_RARE_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
+  if ((extent & (extent - 1)) == 0) return static_cast<index_t>(index) & (extent - 1);
   index_t near = saturated(index);
   if (near < 0) {
     near += extent;
@@ -120,13 +122,6 @@ ATOMSPAN_RARE_FUNCTION constexpr index_t modulo(Index index, index_t extent) {
   }
   const index_t rest = remainder_of(index, extent);
   return rest < 0 ? rest + extent : rest;
-}
-
-/// The same by a mask where that will do, as for a hash table. For an extent of 0 it is rubbish.
-template <integer Index>
-ATOMSPAN_FUNCTION constexpr index_t wrapped(Index index, index_t extent) {
-  const index_t mask = extent - 1;
-  return (extent & mask) == 0 ? static_cast<index_t>(index) & mask : modulo(index, extent);
 }
 
 struct axis_position {

@@ -251,10 +251,13 @@ class view : private Faults {
         Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
     bool inside = tests_first;
     int axis = 0;
-    if constexpr (tests_first)
-      ((inside &= is_inside<Policy>(detail::value_of(indices), layout_.extents[axis++])), ...);
+    const auto try_short_way = [&](auto given) ATOMSPAN_INLINED {
+      const auto index = masked_if_ring<Policy, rank>(given, layout_.extents[axis]);
+      inside &= is_inside<Policy>(index, layout_.extents[axis]);
+      at[axis++] = inside_position<Policy>(index);
+    };
+    if constexpr (tests_first) (try_short_way(detail::value_of(indices)), ...);
     if (inside) [[likely]] {
-      at = {inside_position<Policy>(detail::value_of(indices))...};
       offset = layout_.offset(at);
     } else if constexpr (tests_first && maps_indices<Policy>) {
       // Where the compiler knows that no index is negative, wraparound becomes strict.
@@ -286,10 +289,7 @@ class view : private Faults {
 
   template <bounds Policy, class Index>
   ATOMSPAN_FUNCTION constexpr bool place(Index index, int axis, per_axis<rank>& at) const {
-    const index_t extent = layout_.extents[axis];
-    constexpr bool rare = Policy == bounds::periodic && rank > 1;
-    const axis_position position =
-        detail::resolve<Policy>(index, rare ? kept_here(extent) : extent);
+    const axis_position position = detail::resolve<Policy>(index, layout_.extents[axis]);
     at[axis] = position.at;
     return position.valid;
   }

@@ -14,12 +14,10 @@ class back_off {
     const unsigned now = cycles();
     const unsigned longest = min((now - began_) / 12, 1U << 21);
     if (longest < 1024) return false;
-    // Sleepers wake together, at a multiple of what they asked for. So each closes in on its time.
+    // Sleepers wake together, at a multiple of what they asked for, so each closes in on its time.
+    // What is left wraps when it is due, and is as wild if the clock jumps.
     const unsigned due = now + __umulhi(now * 0x9e3779b1U, longest);
-    for (int left = static_cast<int>(due - now); left > 0;
-         left = static_cast<int>(due - cycles())) {
-      __nanosleep(static_cast<unsigned>(left) / 4);
-    }
+    for (unsigned left = due - now; left < longest; left = due - cycles()) __nanosleep(left / 4);
     return true;
   }
 
