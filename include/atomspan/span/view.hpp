@@ -251,13 +251,13 @@ class view : private Faults {
         Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
     bool inside = tests_first;
     int axis = 0;
-    const auto try_short_way = [&](auto given) ATOMSPAN_INLINED {
-      const auto index = masked_if_ring<Policy, rank>(given, layout_.extents[axis]);
-      inside &= is_inside<Policy>(index, layout_.extents[axis]);
-      at[axis++] = inside_position<Policy>(index);
+    const auto tried = [&](auto index) ATOMSPAN_INLINED {
+      return masked_if_ring<Policy, rank>(detail::value_of(index), layout_.extents[0]);
     };
-    if constexpr (tests_first) (try_short_way(detail::value_of(indices)), ...);
+    if constexpr (tests_first)
+      ((inside &= is_inside<Policy>(tried(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
+      at = {inside_position<Policy>(tried(indices))...};
       offset = layout_.offset(at);
     } else if constexpr (tests_first && maps_indices<Policy>) {
       // Where the compiler knows that no index is negative, wraparound becomes strict.
