@@ -261,7 +261,8 @@ class view : private Faults {
       offset = layout_.offset(at);
     } else if constexpr (tests_first && maps_indices<Policy>) {
       // Where the compiler knows that no index is negative, wraparound becomes strict.
-      valid = Policy != bounds::wraparound || (below_zero(detail::value_of(indices)) | ...);
+      valid =
+          Policy != bounds::wraparound || (int{below_zero(detail::value_of(indices))} | ...) != 0;
       valid = place_all<Policy, true>(at, valid, detail::kept_here(indices)...);
       offset = layout_.offset(at);
     } else {
