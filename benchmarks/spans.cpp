@@ -94,7 +94,8 @@ struct mdspans {
 
 template <class Index>
 __device__ Index thread_in_row() {
-  return static_cast<Index>(static_cast<Index>(blockIdx.x) * block_size + threadIdx.x);
+  const std::make_unsigned_t<Index> block = blockIdx.x;
+  return static_cast<Index>(block * block_size + threadIdx.x);
 }
 
 // A thread does `Each` elements, a step apart on the outermost axis.

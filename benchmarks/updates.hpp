@@ -26,7 +26,9 @@ struct key_pattern {
       return static_cast<int>(random_fraction(position, 1) * bins);
     };
     if (how == kind::runs) return pick(i / length);
-    if (how == kind::mixed) return pick(i / 32 * 32 + static_cast<int>(random_bits(i, 2) % length));
+    if (how == kind::mixed)
+      return pick(i / 32 * 32 +
+                  static_cast<int>(random_bits(i, 2) % static_cast<unsigned>(length)));
     if (how == kind::cyclic) return i % (length == 0 ? bins : length) % bins;
     if (how == kind::sorted) return static_cast<int>(std::int64_t{i} * bins / count);
     // Log-uniform ranks (Zipf, s = 1), spread out.

@@ -20,7 +20,9 @@ extern "C" __global__ void count(const signed char* bytes, long size, float* bin
     const auto padded = device_span<float, 2, bounds::drop>(bins, 2, 256).last(1).row(byte);
     const device_atomic_ref<float> cell = atomic_view(padded)[byte];
     static_assert(span_like<decltype(padded), float, 1> && atomic_ref_like<decltype(cell)>);
-    ++cell;
+    const int at[] = {byte};
+    if (padded.contains(at)) ++cell;
+    atomic_view(row)[at].store_add(1, order::relaxed);
   }
 }
 """

@@ -134,7 +134,7 @@ class view : private Faults {
   }
   template <index_array<rank> Array>
   ATOMSPAN_FUNCTION constexpr bool contains(const Array& indices) const {
-    return detail::spread<rank>(indices, [this](auto... each) { return this->contains(each...); });
+    return detail::spread<rank>(indices, containing{*this});
   }
 
   ATOMSPAN_FUNCTION constexpr auto begin() const { return iterator_at(0); }
@@ -251,13 +251,10 @@ class view : private Faults {
         Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
     bool inside = tests_first;
     int axis = 0;
-    const auto tried = [&](auto index) ATOMSPAN_INLINED {
-      return masked_if_ring<Policy, rank>(detail::value_of(index), layout_.extents[0]);
-    };
     if constexpr (tests_first)
-      ((inside &= is_inside<Policy>(tried(indices), layout_.extents[axis++])), ...);
+      ((inside &= is_inside<Policy>(tried<Policy>(indices), layout_.extents[axis++])), ...);
     if (inside) [[likely]] {
-      at = {inside_position<Policy>(tried(indices))...};
+      at = {inside_position<Policy>(tried<Policy>(indices))...};
       offset = layout_.offset(at);
     } else if constexpr (tests_first && maps_indices<Policy>) {
       // Where the compiler knows that no index is negative, wraparound becomes strict.
@@ -272,6 +269,19 @@ class view : private Faults {
     }
     return element<Policy>(at, offset, valid,
                            [&]() ATOMSPAN_INLINED { return first_fault<Policy>(indices...); });
+  }
+
+  // These two are not lambdas, since NVRTC takes a generic one for host code.
+  struct containing {
+    template <class... Index>
+    ATOMSPAN_FUNCTION constexpr bool operator()(Index... indices) const {
+      return whole.contains(indices...);
+    }
+    const view& whole;
+  };
+  template <bounds Policy, class Index>
+  ATOMSPAN_FUNCTION constexpr auto tried(Index index) const {
+    return masked_if_ring<Policy, rank>(detail::value_of(index), layout_.extents[0]);
   }
 
   /// False if an index is bad, as it is known to be if not `valid`.
