@@ -106,7 +106,7 @@ template <class T>
 void subword_rows(const std::string& type) {
   const target bitwise = ahead_of(peer::libcu, 2.5, 15);
   // These soon fill few bins, and the peer's loop then never retries.
-  const target filling = ahead_of(peer::libcu, 2.5, 0);
+  const target filling = sizeof(T) == 1 ? ahead_of(peer::libcu, 2.5, 0) : bitwise;
   row<bit_and<T>>(type + " and", {filling});
   row<bit_or<T>>(type + " or", {filling});
   row<set_and_clear<T>>(type + " or, then and", {bitwise});
