@@ -34,10 +34,9 @@ class block_accumulator {
                 "atomspan: under HIP-CPU a block's threads would clear each other's updates in an "
                 "accumulator; update through relaxed_view(out) instead");
 #endif
-  using Reducer = detail::reducer_for<Op, T>;
-  using State = typename Reducer::state;
-  using table = detail::accumulator_table<Reducer>;
-  using output = detail::accumulator_output<Span, Reducer>;
+  using output = detail::accumulator_output<Span, Op>;
+  using table = typename output::table;
+  using State = typename output::reducer::state;
   template <class, class, class>
   friend class detail::exposed::accumulator_element;
 
@@ -57,9 +56,9 @@ class block_accumulator {
 
   template <class... Index>
   ATOMSPAN_FUNCTION auto operator()(Index... indices) const {
-    using Cell = decltype(out_.cells()(indices...));
-    return detail::accumulator_element<block_accumulator, Cell, Op>{*this, out_.cells(),
-                                                                    indices...};
+    using Element = decltype(out_.elements()(indices...));
+    return detail::accumulator_element<block_accumulator, Element, Op>{*this, out_.elements(),
+                                                                       indices...};
   }
   template <class Index>
   ATOMSPAN_FUNCTION auto operator[](Index index) const {
@@ -83,19 +82,6 @@ class block_accumulator {
 
   ATOMSPAN_FUNCTION block_accumulator(void* storage, index_t bytes, unsigned alignment, Span out)
       : out_(out), table_(table_in(storage, bytes, alignment, out_.keys())) {}
-
-  template <class Cell>
-  ATOMSPAN_FUNCTION void take(const Cell& element, State state) const {
-    const index_t key = out_.key_of(element.address);
-    if (table_.is_roomy()) return table_.update(static_cast<unsigned>(key), state);
-
-    const unsigned slot = table_.find(key);
-    const bool in_table = slot != table::absent;
-    const bool alone = detail::is_quick_when_shared<Op, State> && in_table;
-    detail::combine<Op>(element.address, state, alone, in_table, [&](State total) ATOMSPAN_INLINED {
-      in_table ? table_.update(slot, total) : output::commit(element, total);
-    });
-  }
 
   output out_;
   mutable table table_;

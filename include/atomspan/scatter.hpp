@@ -6,6 +6,7 @@
 
 #include <atomspan/block_accumulator.hpp>
 #include <atomspan/runtime/duties.hpp>
+#include <atomspan/runtime/places.hpp>
 #include <atomspan/scatter/host.hpp>
 #if ATOMSPAN_HAS_GPU
 #include <atomspan/fault_log.hpp>
@@ -14,27 +15,6 @@
 #endif
 
 namespace ATOMSPAN_NAMESPACE {
-
-struct on_host_t {};
-
-/// Runs a scatter on host threads, and returns when done. A bad index throws, and the output is
-/// unchanged. Nothing else may use the output meanwhile.
-inline constexpr on_host_t on_host{};
-
-#if ATOMSPAN_HAS_GPU
-/// Runs a scatter on the current GPU.
-///
-/// `on_gpu{stream}` checks every index first and returns when done: a bad one throws, and the
-/// output is unchanged. `on_gpu{stream, log}` only enqueues the work, and may be captured in a
-/// graph; a bad index is dropped and logged.
-struct on_gpu {
-  explicit on_gpu(detail::gpu_stream on = nullptr) : stream(on) {}
-  on_gpu(detail::gpu_stream on, fault_log& faults) : stream(on), log(&faults) {}
-
-  detail::gpu_stream stream;
-  fault_log* log = nullptr;
-};
-#endif
 
 namespace detail {
 
@@ -58,13 +38,6 @@ template <class Where>
 concept scatter_place = one_of<Where, on_host_t>;
 #endif
 
-template <class T, class Layout, bounds Bounds>
-void as_plain_span(const view<T, Layout, Bounds>&);
-
-/// Neither atomic nor watched: scatter makes its own updates, and takes its log from `on_gpu`.
-template <class Span>
-concept plain_span = requires(const Span& span) { detail::as_plain_span(span); };
-
 template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
           bounds IndexBounds>
 auto job_without_values(const view<T, Layout, Bounds>& out,
@@ -83,6 +56,9 @@ auto job_without_values(const view<T, Layout, Bounds>& out,
 }  // namespace detail
 
 // These are static, so that each file launches the kernels that it compiled.
+//
+// `on_host` and `on_gpu{stream}` check every index first and return when done: a bad one throws,
+// and the output is unchanged. Under `on_gpu{stream, log}` it is dropped and logged.
 
 /// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
 /// span of the same type and rank with a row for each index.

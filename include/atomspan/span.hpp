@@ -26,6 +26,13 @@ namespace detail {
 template <class S>
 concept own_span =
     requires(const S& span) { requires lib::is_same_v<S, decltype(detail::as_view(span))>; };
+
+template <class T, class Layout, bounds Bounds>
+void as_plain_span(const view<T, Layout, Bounds>&);
+
+/// Neither atomic nor watched, as the calls of the host want them.
+template <class Span>
+concept plain_span = requires(const Span& span) { detail::as_plain_span(span); };
 }  // namespace detail
 
 }  // namespace ATOMSPAN_NAMESPACE

@@ -11,10 +11,13 @@ namespace ATOMSPAN_NAMESPACE::detail {
 /// Marks the parts that a cell is built from, in place.
 struct of_cell {};
 
+struct cell_access;
+
 namespace exposed {
 template <class Cell, memory_order Order>
 class atomic_interface : public difference_member<typename Cell::value_type>,
                          refuses_steps<why_no_arithmetic<typename Cell::element_type>> {
+  friend cell_access;
   using element = typename Cell::element_type;
   using T = typename Cell::value_type;
 

@@ -2,21 +2,22 @@
 #pragma once
 
 #include <atomspan/reduce/reducer.hpp>
+#include <atomspan/views/cell_elements.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::exposed {
 
 /// Takes the accumulator's operation, under the reference's name for it, and returns nothing.
-template <class Accumulator, class Cell, class Op>
+template <class Accumulator, class Element, class Op>
 class accumulator_element {
-  using T = typename Cell::value_type;
+  using T = typename Element::value_type;
   using operand = operand_t<T>;
   static constexpr bool exact = integer<T>;
 
  public:
-  template <class Cells, class... Index>
-  ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, const Cells& cells,
+  template <class Elements, class... Index>
+  ATOMSPAN_FUNCTION accumulator_element(const Accumulator& owner, const Elements& elements,
                                         Index... indices)
-      : owner_(owner), cell_(cells(indices...)) {}
+      : owner_(owner), element_(elements(indices...)) {}
 
   ATOMSPAN_FUNCTION void update(operand value) const { take(lifted(value)); }
 
@@ -45,16 +46,22 @@ class accumulator_element {
     return detail::lift_value<reducer_for<Op, T>>(value);
   }
 
-  ATOMSPAN_FUNCTION void take(state held) const {
-    if constexpr (!Cell::may_be_dropped) {
-      owner_.take(cell_.checked(held), held);
-    } else if (!cell_.dropped()) {
-      owner_.take(cell_, held);
+  // Not a lambda, since NVRTC takes a generic one for host code.
+  struct taking {
+    template <class Cell>
+    ATOMSPAN_FUNCTION void operator()(const Cell& cell) const {
+      owner.out_.take(owner.table_, cell, held);
     }
+    const Accumulator& owner;
+    state held;
+  };
+
+  ATOMSPAN_FUNCTION void take(state held) const {
+    cell_access::with_cell(element_, held, taking{owner_, held});
   }
 
   const Accumulator& owner_;
-  Cell cell_;
+  Element element_;
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::exposed

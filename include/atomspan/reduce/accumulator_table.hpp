@@ -27,9 +27,13 @@ class accumulator_table {
     return table_.shape().width >= (Reducer::retries ? bank_count / 4 : 2);
   }
 
-  /// The key's slot, or `absent` if the update is to go straight to the output.
-  ATOMSPAN_FUNCTION unsigned find(index_t key) {
-    if (until_look_ != 0 && (--until_look_ != 0 || !opens_for(key))) return absent;
+  /// To be asked once for each update. Until it is true, they go straight to the output.
+  ATOMSPAN_FUNCTION bool is_open(index_t key) {
+    return until_look_ == 0 || (--until_look_ == 0 && opens_for(key));
+  }
+
+  /// The key's slot in an open table, or `absent`.
+  ATOMSPAN_FUNCTION unsigned find(index_t key) const {
     const unsigned slot = table_.find(key);
     return slot == gate_ ? absent : slot;
   }
@@ -37,6 +41,12 @@ class accumulator_table {
   ATOMSPAN_FUNCTION void update(unsigned slot, State state) {
     table_.update(slot, state);
     unflushed_.include(slot);
+  }
+
+  /// This thread's copy of a slot, for an update that it makes itself.
+  ATOMSPAN_FUNCTION State& claim(unsigned slot) {
+    unflushed_.include(slot);
+    return table_.own_copy(slot);
   }
 
   /// Empties the table into sink(key, state). Every remaining thread must call it.

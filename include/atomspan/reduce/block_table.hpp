@@ -65,6 +65,9 @@ class block_table {
 
   ATOMSPAN_FUNCTION const table_shape& shape() const { return shape_; }
   ATOMSPAN_FUNCTION State* at(unsigned position) const { return states_ + position; }
+  ATOMSPAN_FUNCTION State& own_copy(unsigned slot) const {
+    return *at(slot * shape_.width + copy_);
+  }
   ATOMSPAN_FUNCTION bool is_direct() const { return !shape_.is_cache() && shape_.slots != 0; }
 
   /// The key's slot, or `absent`. A 32-bit key must not be the largest.

@@ -1,57 +1,15 @@
 // Scatter on a GPU: the checks, and the launches. runtime/gpu/calls.hpp says why all is static.
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <string>
 
+#include <atomspan/runtime/gpu/launch.hpp>
 #include <atomspan/runtime/gpu/scratch.hpp>
 #include <atomspan/scatter/element_kernel.hpp>
 #include <atomspan/scatter/row_kernel.hpp>
 #include <atomspan/scatter/side_kernels.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-template <class... Parameters>
-static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-                   std::size_t shared_bytes, gpu_stream stream,
-                   std::type_identity_t<Parameters>... arguments) {
-  void* pointers[] = {std::addressof(arguments)...};
-  const auto* const entry = reinterpret_cast<const void*>(kernel);
-  allow_shared_bytes(entry, shared_bytes);
-  ATOMSPAN_GPU_CALL(LaunchKernel, entry, dim3(blocks), dim3(threads), pointers, shared_bytes,
-                    stream);
-}
-
-/// For a kernel that strides over `total` items in groups.
-template <class... Parameters>
-static void launch_over(index_t total, void (*kernel)(Parameters...), gpu_stream stream,
-                        std::type_identity_t<Parameters>... arguments) {
-  constexpr unsigned threads = 256;
-  const index_t blocks =
-      std::min<index_t>(total / (threads * group_size) + 1, 8 * index_t{multiprocessor_count()});
-  detail::launch(kernel, static_cast<unsigned>(blocks), threads, 0, stream, arguments...);
-}
-
-/// Throws unless a kernel can use the span. Returns whether it is ordinary device memory.
-template <class Span>
-static bool check_reachable(const Span& span, const char* name, bool needs_atomics,
-                            gpu_stream stream) {
-  const void* const data = span.data();
-  if (span.empty() || is_ordinary_device_memory(data)) return true;
-  const memory_facts facts = describe_memory(data);
-  // The runtime knows nothing of a graph's own memory until that graph is launched.
-  if (facts.kind == memory_kind::pageable && is_capturing(stream) && !host_can_read(data)) {
-    return false;
-  }
-  const memory_report report = judge_memory(facts);
-  if (needs_atomics ? !report.widest_scope : !facts.reachable) {
-    raise<std::invalid_argument>(
-        (std::string("atomspan: scatter on the GPU cannot use its ") + name + ": " + report.reason)
-            .c_str());
-  }
-  return false;
-}
 
 template <class Job>
 static void check_indices(const Job& job, gpu_stream stream) {
@@ -61,7 +19,8 @@ static void check_indices(const Job& job, gpu_stream stream) {
   };
   const scratch<lib::uint64_t> first_bad(1, stream);
   ATOMSPAN_GPU_CALL(MemsetAsync, first_bad.data(), 0xff, sizeof(lib::uint64_t), stream);
-  detail::launch_over(job.updates(), find_bad_index<Job>, stream, job, first_bad.data());
+  detail::launch_over(job.updates() / group_size, find_bad_index<Job>, stream, job,
+                      first_bad.data());
   index_t position = 0;
   fetch(position, first_bad.data());
   if (position < 0) return;
@@ -97,9 +56,9 @@ static void scatter_on_gpu(const Job& job, gpu_stream stream, fault_record* faul
         "atomspan: on_gpu{stream} waits for its result, so it cannot be captured in a graph; "
         "use on_gpu{stream, log}");
   }
-  const bool device_memory = detail::check_reachable(job.out, "output", true, stream);
-  detail::check_reachable(job.indices, "indices", false, stream);
-  detail::check_reachable(job.values, "values", false, stream);
+  const bool device_memory = detail::check_reachable(job.out, "scatter", "output", true, stream);
+  detail::check_reachable(job.indices, "scatter", "indices", false, stream);
+  detail::check_reachable(job.values, "scatter", "values", false, stream);
 
   if (faults == nullptr && Job::may_fault) detail::check_indices(job, stream);
 
@@ -107,10 +66,11 @@ static void scatter_on_gpu(const Job& job, gpu_stream stream, fault_record* faul
     using State = typename Job::state;
     const index_t size = job.out.size();
     const scratch<State> states(size + group_size, stream);
-    detail::launch_over(size, clear_states<Reducer, State>, stream, states.data(), size);
+    detail::launch_over(size / group_size, clear_states<Reducer, State>, stream, states.data(),
+                        size);
     detail::enqueue_updates(job.into(states.data()), stream, true, faults);
-    detail::launch_over(size, apply_states<Reducer, typename Job::out_type, State>, stream, job.out,
-                        states.data());
+    detail::launch_over(size / group_size, apply_states<Reducer, typename Job::out_type, State>,
+                        stream, job.out, states.data());
   } else {
     detail::enqueue_updates(job, stream, device_memory, faults);
   }

@@ -1,31 +1,14 @@
 // Scatter on host threads. No two write one element, so it needs no atomics.
 #pragma once
 
-#include <algorithm>
-#include <functional>
-#include <future>
 #include <memory>
 #include <thread>
 #include <vector>
 
+#include <atomspan/runtime/host/shares.hpp>
 #include <atomspan/scatter/job.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-/// Calls work(part, first, last) in parallel for equal shares of [0, count). If several throw, the
-/// first share's error wins. A share whose thread cannot start is run by the caller.
-inline void in_shares(index_t count, index_t parts,
-                      const std::function<void(index_t, index_t, index_t)>& work) {
-  const auto edge = [&](index_t part) {
-    return count / parts * part + std::min(part, count % parts);
-  };
-  std::vector<std::future<void>> others;
-  for (index_t part = 1; part < parts; ++part) {
-    others.push_back(std::async([&, part] { work(part, edge(part), edge(part + 1)); }));
-  }
-  work(0, 0, edge(1));
-  for (auto& other : others) other.get();
-}
 
 template <class Reducer, class T>
 void apply_plainly(T& element, typename Reducer::state state) {

@@ -13,17 +13,23 @@ struct plain_elements {
   /// Whether, on a GPU, `make` takes over the duty to report `culprit()` if the index is not valid.
   static constexpr bool checks_late = false;
 
-  template <class T, class Layout, class Culprit>
+  /// Where a view's elements lie. It takes an offset as a pointer does, and its default is null.
+  template <class T>
+  using handle = T*;
+
+  template <class T, class Layout, class Faults, class Culprit>
   ATOMSPAN_FUNCTION static constexpr T& make(T* address, const Layout& /*layout*/,
-                                             const per_axis<Layout::rank>& /*at*/, bool /*valid*/,
+                                             const per_axis<Layout::rank>& /*at*/,
+                                             const Faults& /*faults*/, bool /*valid*/,
                                              const Culprit& /*culprit*/) {
     return *address;
   }
 
   /// The element where a bad index is survived. Its address is then null.
-  template <class T, class Layout>
+  template <class T, class Layout, class Faults>
   ATOMSPAN_FUNCTION static auto make_droppable(T* address, const Layout& /*layout*/,
-                                               const per_axis<Layout::rank>& /*at*/) {
+                                               const per_axis<Layout::rank>& /*at*/,
+                                               const Faults& /*faults*/) {
     if constexpr (lib::is_const_v<T>) {
       return address != nullptr ? *address : lib::remove_cv_t<T>{};
     } else {

@@ -32,6 +32,10 @@ class view : private Faults {
   static constexpr bool dense = lib::is_same_v<Layout, row_major<Layout::rank>>;
   static constexpr bool plain = lib::is_same_v<Elements, plain_elements>;
 
+  using data_handle = typename Elements::template handle<T>;
+  /// Whether the elements are objects of type T in memory.
+  static constexpr bool by_pointer = lib::is_pointer_v<data_handle>;
+
   template <lib::size_t Count>
   using refused_index =
       refused<lib::conditional_t<Count == Layout::rank,
@@ -47,10 +51,10 @@ class view : private Faults {
                                                      index_t offset, bool valid,
                                                      const Culprit& culprit) const {
     if constexpr (survives<Policy>) {
-      T* const address = valid ? data_ + offset : nullptr;
-      return Elements::make_droppable(address, layout_, at);
+      const data_handle address = valid ? data_ + offset : data_handle{};
+      return Elements::template make_droppable<T>(address, layout_, at, faults());
     } else {
-      return Elements::make(data_ + offset, layout_, at, valid, culprit);
+      return Elements::template make<T>(data_ + offset, layout_, at, faults(), valid, culprit);
     }
   }
 
@@ -62,21 +66,22 @@ class view : private Faults {
   constexpr view() = default;
 
   template <points_to<T> Pointer, index_like... Extents>
-    requires(dense && sizeof...(Extents) == rank)
+    requires(by_pointer && dense && sizeof...(Extents) == rank)
   ATOMSPAN_FUNCTION constexpr view(Pointer data, Extents... extents)
       : data_(data), layout_{per_axis<rank>{extents...}} {
     check();
   }
 
   template <points_to<T> Pointer>
-    requires(!dense)
+    requires(by_pointer && !dense)
   ATOMSPAN_FUNCTION constexpr view(Pointer data, per_axis<rank> extents, per_axis<rank> strides)
       : data_(data), layout_(extents, strides) {
     check();
   }
 
   template <class Array>
-    requires(c_array<Array>::rank == rank && same_elements<typename c_array<Array>::element, T>)
+    requires(by_pointer && c_array<Array>::rank == rank &&
+             same_elements<typename c_array<Array>::element, T>)
   ATOMSPAN_FUNCTION constexpr view(Array& array)
       : data_(c_array<Array>::first(array)), layout_(row_major<rank>{c_array<Array>::extents()}) {}
 
@@ -85,10 +90,10 @@ class view : private Faults {
   ATOMSPAN_FUNCTION constexpr view(const view<U, OtherLayout, Bounds, Elements, Faults>& other)
       : view(trusted{}, other.data_, other.layout_, other.faults()) {}
 
-  ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, T* data, Layout layout, Faults faults)
+  ATOMSPAN_FUNCTION constexpr view(trusted /*tag*/, data_handle data, Layout layout, Faults faults)
       : Faults(faults), data_(data), layout_(layout) {}
 
-  ATOMSPAN_FUNCTION constexpr T* data() const { return data_; }
+  ATOMSPAN_FUNCTION constexpr data_handle data() const { return data_; }
   ATOMSPAN_FUNCTION constexpr index_t size() const { return layout_.extents.product(); }
   ATOMSPAN_FUNCTION constexpr bool empty() const { return size() == 0; }
 
@@ -227,7 +232,7 @@ class view : private Faults {
 
   /// The plain span under an atomic view.
   ATOMSPAN_FUNCTION constexpr auto span() const
-    requires(!plain)
+    requires(!plain && by_pointer)
   {
     return view_access::rebind<Bounds, plain_elements>(*this);
   }
@@ -343,7 +348,7 @@ class view : private Faults {
     }
   }
 
-  T* data_ = nullptr;
+  data_handle data_{};
   Layout layout_;
 };
 }  // namespace exposed

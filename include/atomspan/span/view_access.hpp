@@ -35,8 +35,8 @@ class trusted {
 };
 
 struct view_access {
-  template <class Span, class T, class Layout>
-  ATOMSPAN_FUNCTION static constexpr Span make(T* data, Layout layout) {
+  template <class Span, class Handle, class Layout>
+  ATOMSPAN_FUNCTION static constexpr Span make(Handle data, Layout layout) {
     return Span(trusted{}, data, layout, {});
   }
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <atomspan/atomic/reference.hpp>
-#include <atomspan/span/layout.hpp>
-#include <atomspan/views/checked_cell.hpp>
-#include <atomspan/views/droppable_cell.hpp>
+#include <atomspan/views/cell_elements.hpp>
 #include <atomspan/views/paired_cell.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::exposed {
@@ -27,36 +25,22 @@ struct view_element : atomic_interface<Cell, Order> {
 };
 
 template <thread_scope Scope, memory_order Order, assume Assume>
-struct atomic_elements {
-  static constexpr bool checks_late = true;
+struct atomic_elements : cell_elements<atomic_elements<Scope, Order, Assume>> {
+  template <class T>
+  using handle = T*;
+  template <class Cell>
+  using element = view_element<Cell, Scope, Order, Assume>;
 
-  template <class T, class Layout>
+  template <class T, class Layout, class Faults>
   ATOMSPAN_FUNCTION static auto make_cell(T* address, const Layout& layout,
-                                          const per_axis<Layout::rank>& at) {
+                                          const per_axis<Layout::rank>& at,
+                                          const Faults& /*faults*/) {
     if constexpr (pairs_up<T>) {
       const int side = detail::partner_side(address);
       return paired_cell<T, Scope, Assume>{{address}, layout.holds_neighbour(at, side)};
     } else {
       return cell<T, Scope, Assume>{address};
     }
-  }
-
-  template <class T, class Layout, class Culprit>
-  ATOMSPAN_FUNCTION static auto make(T* address, const Layout& layout,
-                                     const per_axis<Layout::rank>& at, bool valid,
-                                     const Culprit& culprit) {
-    using Cell = decltype(make_cell(address, layout, at));
-    return view_element<checked_cell<Cell>, Scope, Order, Assume>(
-        of_cell{}, make_cell(address, layout, at), valid,
-        ATOMSPAN_UNOPTIMISED && valid ? fault{} : culprit());
-  }
-
-  template <class T, class Layout>
-  ATOMSPAN_FUNCTION static auto make_droppable(T* address, const Layout& layout,
-                                               const per_axis<Layout::rank>& at) {
-    using Cell = decltype(make_cell(address, layout, at));
-    return view_element<droppable_cell<Cell>, Scope, Order, Assume>(of_cell{},
-                                                                    make_cell(address, layout, at));
   }
 };
 
