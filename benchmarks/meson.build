@@ -13,6 +13,7 @@ benchmarks = {
 nvidia_benchmarks = {
   'applications': files('nvidia/applications.cpp'),
   'cliffs': files('nvidia/cliffs.cpp'),
+  'exact': files('nvidia/exact.cpp'),
   'sweep': files('nvidia/sweep.cpp'),
 }
 

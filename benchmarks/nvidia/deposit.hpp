@@ -12,30 +12,42 @@ struct particle {
   T x, y, z;
 };
 
-template <written How, class T>
-__global__ void deposit(device_span<T, 3, atomspan::bounds::periodic> grid,
-                        const particle<T>* all) {
-  const particle<T> at = all[thread_number()];
+/// Calls add(i, j, k, weight) for the eight cells around a particle.
+ATOMSPAN_CALLS_USER_CODE
+template <class T, class Add>
+__host__ __device__ void share_out(particle<T> at, const Add& add) {
   const auto i = static_cast<int>(at.x);
   const auto j = static_cast<int>(at.y);
   const auto k = static_cast<int>(at.z);
   const particle<T> past{at.x - static_cast<T>(i), at.y - static_cast<T>(j),
                          at.z - static_cast<T>(k)};
-  const auto side = static_cast<int>(grid.extent(0));
-  const auto wrap = [side](int index) { return index == side ? 0 : index; };
-#pragma unroll
+  ATOMSPAN_UNROLL
   for (int corner = 0; corner < 8; ++corner) {
     const int a = corner >> 2;
     const int b = corner >> 1 & 1;
     const int c = corner & 1;
     const T weight = (a == 1 ? past.x : 1 - past.x) * (b == 1 ? past.y : 1 - past.y) *
                      (c == 1 ? past.z : 1 - past.z);
-    if constexpr (How == written::with_atomspan) {
-      device_view(grid)(i + a, j + b, k + c).store_add(weight);
-    } else {
-      add_to<How>(grid.data()[(wrap(i + a) * side + wrap(j + b)) * side + wrap(k + c)], weight);
-    }
+    add(i + a, j + b, k + c, weight);
   }
+}
+
+/// As plain CUDA finds a cell.
+__device__ inline int periodic_cell(int side, int i, int j, int k) {
+  const auto wrap = [side](int index) { return index == side ? 0 : index; };
+  return (wrap(i) * side + wrap(j)) * side + wrap(k);
+}
+
+template <written How, class T>
+__global__ void deposit(device_span<T, 3, atomspan::bounds::periodic> grid,
+                        const particle<T>* all) {
+  share_out(all[thread_number()], [&](int i, int j, int k, T weight) {
+    if constexpr (How == written::with_atomspan) {
+      device_view(grid)(i, j, k).store_add(weight);
+    } else {
+      add_to<How>(grid.data()[periodic_cell(static_cast<int>(grid.extent(0)), i, j, k)], weight);
+    }
+  });
 }
 
 template <class T>

@@ -45,7 +45,7 @@ class fault_log {
   /// The faults since the log was last emptied.
   std::uint64_t count() const;
 
-  /// If there were faults, empties the log and throws one as an `index_error` or a `shape_error`.
+  /// If there were faults, empties the log and throws one, as the host would have.
   void check();
 
   void clear();

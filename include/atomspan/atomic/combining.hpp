@@ -17,6 +17,8 @@ ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b, bool wanted = true) {
     ATOMSPAN_UNROLL
     for (int i = 0; i < Number::lanes; ++i) a.lane[i] = merged(op, a.lane[i], b.lane[i], wanted);
     return a;
+  } else if constexpr (!integer<Number> && !float_format<Number>) {
+    return wanted ? op(a, b) : a;
   } else {
     const auto total = to_word(op(a, b));
     return detail::bit_cast<Number>(wanted ? total : to_word(a));

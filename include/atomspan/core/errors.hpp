@@ -15,6 +15,12 @@ class index_error : public std::out_of_range {
   using std::out_of_range::out_of_range;
 };
 
+/// A term too large for the `fixed_range` of its exact sum.
+class term_error : public std::out_of_range {
+ public:
+  using std::out_of_range::out_of_range;
+};
+
 /// A shape that cannot be, or a zero step.
 class shape_error : public std::invalid_argument {
  public:
@@ -42,6 +48,7 @@ struct fault_text {
 
 [[noreturn]] inline void raise(fault_kind kind, const char* message) {
   if (kind <= fault_kind::axis) raise<index_error>(message);
+  if (kind == fault_kind::term) raise<term_error>(message);
   raise<shape_error>(message);
 }
 

@@ -1,4 +1,4 @@
-// What can go wrong with an index or a shape, and its wording.
+// What can go wrong with an index, a shape or a term, and its wording.
 #pragma once
 
 #include <atomspan/core/config.hpp>
@@ -13,6 +13,8 @@ enum class fault_kind {
   subspan_offset,
   subspan_count,
   axis,
+  // A term_error.
+  term,
   // A shape_error.
   repeated_axis,
   negative_extent,
@@ -22,6 +24,7 @@ enum class fault_kind {
   two_inferred,
   foreign_stride,
   broadcast,
+  few_words,
   reshape_size,
   reshape_copy,
 };
@@ -56,6 +59,8 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
       return "atomspan: a subspan cannot take %lld from axis %d with %lld left";
     case fault_kind::axis:
       return "atomspan: axis %lld is out of bounds for a span of rank %d";
+    case fault_kind::term:
+      return "atomspan: a term of 2^%lld or more is outside fixed_range{%d, %lld}";
     case fault_kind::repeated_axis:
       return "atomspan: axis %lld is repeated in a transpose";
     case fault_kind::negative_extent:
@@ -72,6 +77,8 @@ ATOMSPAN_FUNCTION constexpr const char* fault_format(fault_kind kind) {
       return "atomspan: an mdspan cannot have stride %lld, on axis %d";
     case fault_kind::broadcast:
       return "atomspan: cannot broadcast extent %lld of axis %d to %lld";
+    case fault_kind::few_words:
+      return "atomspan: %lld words are too few for an exact_span of rank %d that needs %lld";
     case fault_kind::reshape_size:
       return "atomspan: cannot reshape a span of size %lld into that shape";
     default:

@@ -28,6 +28,7 @@ template <class Float>
 concept arithmetic = requires(Float a, float wide, binary16 narrow) {
   { target::exact_sum(a, a) } -> is<Float>;
   { target::exact_product(a, a) } -> is<Float>;
+  { target::leading_zeros(1ULL) } -> is<int>;  // of any but 0
   { target::to_float(narrow) } -> is<float>;
   { target::to_binary16(wide) } -> is<binary16>;
 };
@@ -56,6 +57,8 @@ concept accesses = requires(Word* word, Word value, memory_order order) {
   typename target::back_off;
   // Between the polls of a wait.
   target::pause(1U);
+  // Evenly spread bits that no program can foresee, or else 0. Exact sums are faster with them.
+  { target::draw_lot() } -> is<unsigned>;
 };
 
 /// arch/*/native.hpp. All four may say no.

@@ -27,6 +27,14 @@ class back_off {
   unsigned began_ = cycles();
 };
 
+/// From the clock, since a thread's number or operands may be the same for all updates of an
+/// address.
+ATOMSPAN_DEVICE unsigned draw_lot() {
+  unsigned cycles = 0;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));
+  return cycles * 0x9e3779b1U;
+}
+
 /// Between the polls of a wait: spins at first, then sleeps for up to 4 microseconds.
 ATOMSPAN_DEVICE void pause(unsigned polls) {
   constexpr unsigned spins = 8;

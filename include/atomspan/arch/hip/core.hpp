@@ -59,6 +59,9 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
 
 using back_off = void;
 
+/// The targets have no clock in common.
+ATOMSPAN_DEVICE unsigned draw_lot() { return 0; }
+
 ATOMSPAN_DEVICE void pause(unsigned polls) {
   constexpr unsigned spins = 8;
   if (polls >= spins) doze();

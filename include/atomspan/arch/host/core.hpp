@@ -63,6 +63,9 @@ inline void end_steps(memory_order /*order*/) {}
 
 using back_off = void;
 
+/// An add that fetches costs a CPU no more than one that does not.
+inline unsigned draw_lot() { return 0; }
+
 /// Between the polls of a wait: spins at first, then sleeps for 1 to 256 microseconds.
 inline void pause(unsigned polls) {
   constexpr unsigned spins = 1024;

@@ -18,6 +18,10 @@ ATOMSPAN_DEVICE float exact_product(float a, float b) {
 ATOMSPAN_DEVICE double exact_sum(double a, double b) { return __dadd_rn(a, b); }
 ATOMSPAN_DEVICE double exact_product(double a, double b) { return __dmul_rn(a, b); }
 
+ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) {
+  return __clzll(static_cast<long long>(bits));
+}
+
 ATOMSPAN_DEVICE float to_float(binary16 value) {
   float wide = 0;
   asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));

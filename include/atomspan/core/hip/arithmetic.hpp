@@ -22,6 +22,8 @@ __attribute__((device)) float to_float(binary16 value);
 __attribute__((device)) binary16 to_binary16(float value);
 #endif
 
+ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) { return __builtin_clzll(bits); }
+
 // Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
 // would flush too, so subnormals cross by their bits.
 

@@ -15,6 +15,8 @@ inline Float exact_product(Float a, Float b) {
   return opaque(opaque(a) * opaque(b));
 }
 
+inline int leading_zeros(unsigned long long bits) { return __builtin_clzll(bits); }
+
 inline float to_float(binary16 value) { return float_from_bits(value); }
 inline binary16 to_binary16(float value) { return binary16_from_bits(value); }
 

@@ -21,10 +21,12 @@ using gpu_stream = ATOMSPAN_GPU(Stream_t);
 /// The runtime also keeps a failure for the next to ask, who would take it for their own.
 static inline void forget_last_error() { static_cast<void>(ATOMSPAN_GPU(GetLastError)()); }
 
-static inline void check_call(ATOMSPAN_GPU(Error_t) status, const char* call) {
+static inline void check_call(ATOMSPAN_GPU(Error_t) status, const char* call,
+                              const char* advice = nullptr) {
   if (status == ATOMSPAN_GPU(Success)) return;
   forget_last_error();
-  const std::string reason = ATOMSPAN_GPU(GetErrorString)(status);
+  std::string reason = ATOMSPAN_GPU(GetErrorString)(status);
+  if (advice != nullptr) reason = reason + "; " + advice;
   raise<gpu_error>((std::string("atomspan: ") + call + " failed: " + reason).c_str());
 }
 

@@ -18,10 +18,12 @@ class vendor_runtime final : public gpu_runtime {
     return std::nullopt;
   }
   void use_device(int device) const override { ATOMSPAN_GPU_CALL(SetDevice, device); }
-  gpu_allocation allocate(std::size_t bytes) const override {
+  gpu_allocation allocate(std::size_t bytes) const override { return allocate(bytes, nullptr); }
+  /// `advice` goes in the error if there is no room.
+  static gpu_allocation allocate(std::size_t bytes, const char* advice) {
     const beside_captures apart;
     void* data = nullptr;
-    ATOMSPAN_GPU_CALL(Malloc, &data, bytes);
+    check_call(ATOMSPAN_GPU(Malloc)(&data, bytes), ATOMSPAN_GPU_PREFIX "Malloc", advice);
     // The default stream would wait for one that is being captured.
     gpu_stream stream = nullptr;
     ATOMSPAN_GPU_CALL(StreamCreateWithFlags, &stream, ATOMSPAN_GPU(StreamNonBlocking));

@@ -1,0 +1,66 @@
+// A grid of exact sums in host memory.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <stdexcept>
+#include <thread>
+
+#include <atomspan/core/errors.hpp>
+#include <atomspan/exact/store.hpp>
+#include <atomspan/runtime/host/shares.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// A `std::bad_alloc` with a message.
+class no_room : public std::bad_alloc {
+ public:
+  explicit no_room(const char* message) : text_(message) {}
+  const char* what() const noexcept override { return text_.what(); }
+
+ private:
+  std::runtime_error text_;  // unlike a string, it is copied without throwing
+};
+
+template <class Format, int Rank, class T = typename Format::number>
+class host_store final : public exact_store<T, Rank> {
+ public:
+  /// With calloc, a large plane that is never used takes no memory.
+  explicit host_store(index_t cells) : grid_(first_cell<Format>(allocate(cells), cells)) {}
+  ~host_store() override { std::free(grid_.address); }
+
+  lib::int64_t* words() const override { return grid_.address; }
+  void clear() const override {
+    run(clearing{});
+    if (grid_.marks != nullptr) std::fill_n(grid_.marks, Format::planes, 0);
+  }
+  void settle() const override { run(settling{}); }
+  void round(const rounding_into<T, Rank>& pass) const override { run(pass); }
+
+ private:
+  static lib::int64_t* allocate(index_t cells) {
+    void* const words =
+        std::calloc(static_cast<std::size_t>(word_count<Format>(cells)), sizeof(lib::int64_t));
+    if (words == nullptr) {
+      raise<no_room>(("atomspan: out of host memory; " + advice_on_size<Format>(cells)).c_str());
+    }
+    return static_cast<lib::int64_t*>(words);
+  }
+
+  template <class Pass>
+  void run(const Pass& pass) const {
+    const index_t worthwhile = grid_.plane_size >> 15;
+    const index_t threads =
+        worthwhile < 2 ? 1
+                       : std::clamp<index_t>(std::thread::hardware_concurrency(), 1, worthwhile);
+    in_shares(grid_.plane_size, threads, [&](index_t /*part*/, index_t first, index_t last) {
+      detail::pass_over<Format>(grid_, pass, first, last, 1);
+    });
+  }
+
+  cell_words grid_;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail
