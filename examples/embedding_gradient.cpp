@@ -6,6 +6,7 @@
 
 #include "support/buffer.hpp"
 #include "support/example.hpp"
+#include "support/here.hpp"
 
 using namespace atomspan;
 
@@ -32,11 +33,7 @@ bool accumulate() {
   const device_span<half, 2, bounds::strict> gradient(table.data(), vocabulary, width);
   const device_span batch(id_memory.data(), tokens);
   const device_span rows(upstream.data(), tokens, width);
-#if GPU_BUILD
-  const on_gpu where;
-#else
-  const auto where = on_host;
-#endif
+  const auto where = support::here();
 
   try {
     scatter_add(where, gradient, batch, rows);

@@ -1,19 +1,22 @@
 // Deposits a spiral of particles on a periodic grid, cloud-in-cell, and draws the density. The
-// spiral sits near a corner, so it comes back in from the opposite edges.
+// spiral sits near a corner, so it comes back in from the opposite edges. A second run takes the
+// particles in another order: exact sums then give the same bits, and plain floats do not.
 //
 //   particles [PICTURE.bmp]
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <functional>
 #include <numbers>
 #include <numeric>
 #include <random>
 #include <string>
 
-#include <atomspan/atomspan.hpp>
+#include <atomspan/exact_sums.hpp>
 
 #include "support/buffer.hpp"
 #include "support/example.hpp"
+#include "support/here.hpp"
 #include "support/launch.hpp"
 
 using namespace atomspan;
@@ -28,23 +31,48 @@ struct particle {
   double x;
 };
 
+template <class Grid>
 struct deposit {
   ATOMSPAN_HOST_DEVICE void operator()(index_t id) const {
     const auto [y, x] = particles[id];
     const auto i = static_cast<int>(floor(y));
     const auto j = static_cast<int>(floor(x));
-    const double down = y - i;
-    const double right = x - j;
-    const auto cell = relaxed_view<thread_scope::device>(grid);
-    cell(i, j).store_add((1 - down) * (1 - right));
-    cell(i, j + 1).store_add((1 - down) * right);
-    cell(i + 1, j).store_add(down * (1 - right));
-    cell(i + 1, j + 1).store_add(down * right);
+    const auto down = static_cast<float>(y - i);
+    const auto right = static_cast<float>(x - j);
+    grid(i, j).store_add((1 - down) * (1 - right));
+    grid(i, j + 1).store_add((1 - down) * right);
+    grid(i + 1, j).store_add(down * (1 - right));
+    grid(i + 1, j + 1).store_add(down * right);
   }
 
   device_span<const particle> particles;
-  device_span<double, 2, bounds::periodic> grid;
+  Grid grid;
 };
+
+template <class Grid>
+void deposit_on(Grid grid, const std::vector<particle>& particles) {
+  const support::buffer<particle> all(particles);
+  support::launch(all.size(), deposit<Grid>{{all.data(), all.size()}, grid});
+}
+
+std::vector<float> exact_density(const std::vector<particle>& particles) {
+  const exact_sums<float, 2> sums(support::here(), rows, columns);
+  deposit_on(sums.view<bounds::periodic>(), particles);
+  const support::buffer<float> density(index_t{rows} * columns);
+  sums.round_into(device_span(density.data(), rows, columns));
+  return density.read();
+}
+
+std::vector<float> plain_density(const std::vector<particle>& particles) {
+  const support::buffer<float> density(index_t{rows} * columns);
+  const device_span<float, 2, bounds::periodic> grid(density.data(), rows, columns);
+  deposit_on(relaxed_view<thread_scope::device>(grid), particles);
+  return density.read();
+}
+
+int differences(const std::vector<float>& a, const std::vector<float>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0, std::plus{}, std::not_equal_to{});
+}
 
 std::vector<particle> spiral(int count) {
   std::mt19937 random(1);
@@ -62,7 +90,7 @@ std::vector<particle> spiral(int count) {
 }
 
 /// A BMP with a palette from black through blue to white, on a logarithmic scale.
-void write_picture(const std::string& path, device_span<const double, 2> density) {
+void write_picture(const std::string& path, device_span<const float, 2> density) {
   std::ofstream file(path, std::ios::binary);
   constexpr int pixels_at = 54 + 4 * 256;
   file << "BM";
@@ -85,16 +113,19 @@ void write_picture(const std::string& path, device_span<const double, 2> density
 
 bool simulate(const std::string& picture) {
   constexpr int count = 1'000'000;
-  const support::buffer<particle> particles(spiral(count));
-  const support::buffer<double> grid(index_t{rows} * columns);
-  support::launch(count, deposit{{particles.data(), count}, {grid.data(), rows, columns}});
+  const std::vector<particle> particles = spiral(count);
+  const std::vector<particle> reversed(particles.rbegin(), particles.rend());
+  const std::vector<float> density = exact_density(particles);
+  const int exact = differences(density, exact_density(reversed));
+  const int plain = differences(plain_density(particles), plain_density(reversed));
+  std::printf("Cells that differ between two runs: %d with exact sums, %d with plain floats\n",
+              exact, plain);
 
-  const std::vector<double> density = grid.read();
-  const double mass = std::reduce(density.begin(), density.end());
+  const double mass = std::accumulate(density.begin(), density.end(), 0.0);
   write_picture(picture, {density.data(), rows, columns});
-  std::printf("%d particles of mass 1; mass on the grid %.6f; picture in %s\n", count, mass,
+  std::printf("%d particles of mass 1; mass on the grid %.2f; picture in %s\n", count, mass,
               picture.c_str());
-  return std::abs(mass - count) < 1e-6;
+  return exact == 0 && std::abs(mass - count) < 0.1;
 }
 
 }  // namespace

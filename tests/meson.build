@@ -9,6 +9,10 @@ if get_option('b_sanitize') == 'thread'
 endif
 slow_tests = get_option('slow_tests')
 test_env = {'PYTHONPATH': root, 'PYTHONDONTWRITEBYTECODE': '1'}
+# A test of a failed allocation needs one that returns.
+foreach sanitizer : ['ASAN', 'TSAN']
+  test_env += {sanitizer + '_OPTIONS': 'allocator_may_return_null=1'}
+endforeach
 if get_option('require_gpu')
   test_env += {'ATOMSPAN_REQUIRE_GPU': gpus.keys().length() > 0 ? ' '.join(gpus.keys()) : 'cuda hip'}
 endif
@@ -43,6 +47,7 @@ compilers = {
 subdir('atomic')
 subdir('span')
 subdir('scatter')
+subdir('exact')
 subdir('memory')
 subdir('interop')
 subdir('kernels')

@@ -22,11 +22,12 @@ concept exact_word = one_of<Word, lib::int64_t, long long>;
 /// `store_add` and `store_sub`, all relaxed and at device scope, and `value()`.
 template <class T, int Rank = 1, fixed_range Range = full_range, bounds Bounds = bounds::wraparound>
 class exact_span : public detail::exact_base<T, detail::row_major<Rank>, Range, Bounds> {
+  using base = detail::exact_base<T, detail::row_major<Rank>, Range, Bounds>;
   using format = detail::format_for<T, Range>;
   static_assert(format::planes > 0);  // an unsupported T or range gets its message here
 
  public:
-  using detail::exact_base<T, detail::row_major<Rank>, Range, Bounds>::view;
+  using base::base;
 
   constexpr exact_span() = default;
 
@@ -63,8 +64,10 @@ class exact_span : public detail::exact_base<T, detail::row_major<Rank>, Range, 
 /// What slicing or transposing an `exact_span` gives.
 template <class T, int Rank = 1, fixed_range Range = full_range, bounds Bounds = bounds::wraparound>
 class strided_exact_span : public detail::exact_base<T, detail::strided<Rank>, Range, Bounds> {
+  using base = detail::exact_base<T, detail::strided<Rank>, Range, Bounds>;
+
  public:
-  using detail::exact_base<T, detail::strided<Rank>, Range, Bounds>::view;
+  using base::base;
 };
 
 template <class T, int Rank, bounds Bounds, class Format>

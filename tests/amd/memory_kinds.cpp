@@ -1,4 +1,6 @@
 // The defaults are right where AMD drops or flushes an instruction, and false promises are not.
+#include <atomspan/exact_span.hpp>
+
 #include "support/launch.hpp"
 #include "tests/amd/kinds.hpp"
 #include "tests/scatter/reference.hpp"
@@ -112,6 +114,27 @@ TEST_CASE("scatter is right in every kind of memory") {
     CHECK(scatter_lands<float>(memory, 5, op::add));
     CHECK(scatter_lands<int>(memory, 1, op::maximum));
     CHECK(scatter_lands<half>(memory, 1, op::add));
+  }
+  CHECK(executor::counts.dropped == 0);
+}
+
+TEST_CASE("exact sums are right in every kind of memory, through carries and infinities") {
+  executor::counts = {};
+  for (const kind memory : dropping_kinds()) {
+    CAPTURE(memory);
+    const auto count = static_cast<std::size_t>(exact_span<float>::words_for(2));
+    const auto words = filled<std::int64_t>(memory, count, 0);
+    const exact_span<float> sums(words.get(), 2);
+    support::launch(1, [=](index_t) { sums[0] += 0x1p15F; });
+    std::int64_t& word = *std::ranges::max_element(words.get(), words.get() + count);
+    word <<= 22;
+    const std::int64_t preloaded = word;
+    const support::buffer<float> out(2);
+    support::launch(16400,
+                    [=](index_t id) { sums[id / 16384] += id < 16384 ? 0x1p15F : HUGE_VALF; });
+    support::launch(2, [=, values = out.data()](index_t id) { values[id] = sums[id].value(); });
+    CHECK(word < preloaded);
+    CHECK(out.read() == std::vector{0x1p37F + 0x1p29F, HUGE_VALF});
   }
   CHECK(executor::counts.dropped == 0);
 }

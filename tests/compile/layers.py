@@ -4,7 +4,18 @@ import re
 
 from tests.support.tools import INCLUDE, finish
 
-LAYERS = ["core", "arch", "runtime", "atomic", "span", "views", "reduce", "scatter", "interop"]
+LAYERS = [
+    "core",
+    "arch",
+    "runtime",
+    "atomic",
+    "span",
+    "views",
+    "reduce",
+    "exact",
+    "scatter",
+    "interop",
+]
 ENTRY_POINTS = len(LAYERS)
 # These stay apart although their order would allow it.
 UNKNOWN_TO = {

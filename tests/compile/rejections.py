@@ -16,8 +16,9 @@ NO_MATCH = (
     "no matching|no instance|cannot initialize|cannot convert|incompatible|no suitable|not allowed"
 )
 
-PRELUDE = """#include <atomspan/scatter.hpp>
-using namespace atomspan;
+# Each is included where its word is used.
+HEADERS = {"atomspan": "", "scatter": "scatter", "exact_sums": "exact_"}
+PRELUDE = """using namespace atomspan;
 struct managed { managed(); ~managed(); int value; };
 struct three { char bytes[3]; };
 struct padded { short a; char b; };
@@ -116,11 +117,29 @@ ASSERTIONS = [
         f"scatter_add(on_host, {ROW}, {ROW}, {ROW});",
         "type and rank of its output",
     ),
+    ("exact_span<int> s;", "exact_span<float> s;", "of float or double"),
+    (
+        "exact_span<float, 1, fixed_range{20, -40}> s;",
+        "exact_span<float, 1, fixed_range{-40, 20}> s;",
+        "needs low < high",
+    ),
+    (
+        "any<exact_sums<float>>().round_into(any<device_span<double>>());",
+        "any<exact_sums<float>>().round_into(any<device_span<float>>());",
+        "of the sums' type and rank",
+    ),
+    (
+        f"block_accumulator({ROW}, any<exact_span<float>>(), op::maximum);",
+        f"block_accumulator({ROW}, any<exact_span<float>>(), op::add);",
+        "takes op::add",
+    ),
 ]
 
 
-def compile_lines(statements, header):
-    prelude = PRELUDE.replace("scatter.hpp", header)
+def compile_lines(statements):
+    text = "".join(statements)
+    headers = [name for name, word in HEADERS.items() if word in text]
+    prelude = "".join(f"#include <atomspan/{name}.hpp>\n" for name in headers) + PRELUDE
     body = "".join(f"void f{i}() {{ {text} }}\n" for i, text in enumerate(statements))
     path = source("case.cpp", f'{prelude}#line 1 "statements"\n{body}')
     if is_nvcc:
@@ -134,18 +153,16 @@ def compile_lines(statements, header):
 
 
 def problems():
-    twins = compile_lines([right for _, right, _ in (*together, *ASSERTIONS)], "scatter.hpp")
+    twins = compile_lines([right for _, right, _ in (*together, *ASSERTIONS)])
     if twins.returncode != 0:
         yield "a twin does not compile:\n" + twins.stdout
-    output = compile_lines([wrong for wrong, _, _ in together], "atomspan.hpp").stdout
+    output = compile_lines([wrong for wrong, _, _ in together]).stdout
     for line, (wrong, _, diagnostic) in enumerate(together, 1):
         first = re.search(rf"statements[:(]{line}[:)].*error.*", output)
         if not first or not re.search(diagnostic, first[0]):
             yield f"{wrong} should say {diagnostic!r}"
     for wrong, _, rule in ASSERTIONS:
-        output = compile_lines(
-            [wrong], "scatter.hpp" if "scatter" in wrong else "atomspan.hpp"
-        ).stdout
+        output = compile_lines([wrong]).stdout
         errors = re.findall(r"\berror\b.*", output.replace("1 error ", ""))
         messages = [error for error in errors if "atomspan: " in error]
         alone = len(errors) == 1 or "scatter" in wrong

@@ -1,4 +1,4 @@
-"""atomspan.hpp compiles under a run-time compiler: runtime_compilers.py nvrtc NVCC | hiprtc"""
+"""The headers compile under a run-time compiler: runtime_compilers.py nvrtc NVCC | hiprtc"""
 
 import ctypes
 import os
@@ -9,6 +9,7 @@ from tests.support.tools import INCLUDE, cuda_toolkit, need, skip
 
 SOURCE = b"""
 #include <atomspan/atomspan.hpp>
+#include <atomspan/exact_sums.hpp>
 using namespace atomspan;
 extern "C" __global__ void count(const signed char* bytes, long size, float* bins, char* seen) {
   const auto row = device_span(bins, 512).reshape(2, -1).slice(-1, range{none, none, -1});
@@ -24,6 +25,16 @@ extern "C" __global__ void count(const signed char* bytes, long size, float* bin
     if (padded.contains(at)) ++cell;
     atomic_view(row)[at].store_add(1, order::relaxed);
   }
+}
+extern "C" __global__ void sum(long long* words, double* terms) {
+  __shared__ long long storage[512];
+  const exact_span<double, 2> sums(words, 4, 4);
+  const block_accumulator gathered(storage, sums, op::add);
+  gathered(threadIdx.x, 0) += terms[threadIdx.x];
+  gathered.flush();
+  exact_span<float, 1, fixed_range{-40, 20}, bounds::drop>(words, 4)[threadIdx.x] -= 1;
+  sums(0, 0).settle();
+  *terms = sums.transpose()(1, 0).value();
 }
 """
 

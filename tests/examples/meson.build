@@ -6,6 +6,10 @@ foreach name : example_names
     elif name == 'count_bytes'
       # 4 GiB take minutes under a sanitizer.
       command = [files('count_bytes.py'), examples[title], sanitized ? [] : '--large']
+    elif name == 'ranks' and (sanitized or not mpi.found())
+      command = [absent, sanitized ? 'sanitizers would report Open MPI itself' : 'no Open MPI']
+    elif name == 'ranks'
+      command = [files('ranks.py'), examples[title]]
     else
       command = []
     endif
@@ -15,5 +19,7 @@ foreach name : example_names
   endforeach
 endforeach
 
-test('example-cupy', python, args: files('../../examples/cupy_kernel.py'), env: test_env,
-  suite: 'cuda', timeout: 300)
+foreach name : ['cupy_kernel', 'cupy_exact']
+  test('example-' + name, python, args: files('../../examples' / name + '.py'), env: test_env,
+    suite: 'cuda', timeout: 300)
+endforeach

@@ -27,6 +27,7 @@ enum [[nodiscard]] hipError_t {
   hipErrorInvalidValue,
   hipErrorNotSupported,
   hipErrorStreamCaptureUnsupported,
+  hipErrorOutOfMemory,
 };
 
 hipError_t hipGetLastError();

@@ -21,6 +21,7 @@
 #endif
 
 #define __builtin_trap() ::executor::fail("a trap")
+#define __builtin_readcyclecounter() ::executor::cycles()
 #define __builtin_canonicalizef(value) \
   (::executor::settings().flushes ? ::executor::flushed(value) : (value))
 

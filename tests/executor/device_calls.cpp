@@ -24,7 +24,7 @@ hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
 
 const char* hipGetErrorString(hipError_t error) {
   constexpr const char* texts[] = {"no error", "invalid argument", "not supported",
-                                   "not permitted during a capture"};
+                                   "not permitted during a capture", "out of memory"};
   return texts[error];
 }
 

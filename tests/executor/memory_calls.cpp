@@ -11,6 +11,7 @@ using namespace executor;
 namespace {
 
 hipError_t allocate_now(void** data, std::size_t bytes, const allocation& kind) {
+  if (bytes > memory_bytes) return status(false, hipErrorOutOfMemory);
   const hipError_t finished = finish_work();
   *data = finished == hipSuccess && bytes != 0 ? allocate(bytes, kind) : nullptr;
   return finished;

@@ -8,6 +8,7 @@ namespace executor {
 inline constexpr int multiprocessors = 4;
 inline constexpr unsigned most_threads = 1024;  // in a block
 inline constexpr std::size_t shared_bytes = 64 << 10;
+inline constexpr std::size_t memory_bytes = std::size_t{64} << 30;
 
 /// A test may change these while no kernel runs.
 struct machine_settings {

@@ -33,6 +33,12 @@ bool is_shared(const void* address);
 /// Given a pointer, GCC would warn of a read of memory that is not yet initialised.
 bool is_private(std::uintptr_t address);
 
+/// A clock that ticks whenever it is read. One thread runs at a time.
+inline std::uint64_t cycles() {
+  static std::uint64_t ticks = 0;
+  return ++ticks;
+}
+
 /// Lets the seed choose which thread goes on.
 void step();
 /// The same, for a thread that is waiting for another.

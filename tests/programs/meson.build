@@ -1,5 +1,5 @@
 programs += {'lifetime': {
-  'sources': files('reset.cpp', 'capture.cpp', 'no_pools.cpp'),
+  'sources': files('reset.cpp', 'capture.cpp', 'no_pools.cpp', 'exact.cpp'),
   'for': ['cuda', 'hip', 'gfx90a'],
   'slow': ['hip'],
 }}

@@ -10,12 +10,16 @@ import sys
 from tests.adoption.common import VERSION
 from tests.support.tools import INCLUDE, SCRATCH, finish, need, run, source
 
-TEXT = """#include <atomspan/half.hpp>
+TEXT = """#include <atomspan/exact_sums.hpp>
+#include <atomspan/half.hpp>
 #include <atomspan/scatter.hpp>
 using namespace atomspan;
 void use(on_gpu where, device_span<half, 2> rows, device_span<int> out, device_span<int> keys) {
   scatter_add(where, rows, keys, rows);
   scatter_add(where, out, keys, 1);
+}
+void use(on_gpu where, device_span<float> out) {
+  exact_sums<float>(where, 4).round_into(out);
 }
 """
 made = SCRATCH / "use.o"
@@ -26,7 +30,11 @@ release = "v{}_{}".format(*VERSION.split("."))
 offered = run(need("nm"), "--defined-only", "--extern-only", "--demangle", made).splitlines()
 ours = [line for line in offered if "atomspan" in line]
 problems = [f"no release: {line}" for line in ours if re.search(f"atomspan::(?!{release})", line)]
-problems += [f"a shared kernel: {line}" for line in ours if "scatter_elements" in line]
+problems += [
+    f"a shared kernel: {line}"
+    for line in ours
+    if re.search("scatter_elements|pass_over_sums", line)
+]
 
 # Unoptimised, each function that may be swapped has a section of its own, and no other has.
 relocations = run(need("readelf"), "--relocs", "--wide", made)

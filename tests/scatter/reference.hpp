@@ -7,20 +7,14 @@
 #include <atomspan/scatter.hpp>
 
 #include "support/buffer.hpp"
+#include "support/here.hpp"
 #include "tests/atomic/model.hpp"
 
 namespace testing {
 
 using atomspan::index_t;
 
-/// The form that checks its indices first.
-inline auto here() {
-#if GPU_BUILD
-  return atomspan::on_gpu{};
-#else
-  return atomspan::on_host;
-#endif
-}
+using support::here;
 
 enum class keys { uniform, skewed, sorted, short_runs, one };
 

@@ -1,6 +1,7 @@
 // Programs that end badly, one in each case. fatal.py runs each as a child and reads what it says.
 #include <doctest/doctest.h>
 
+#include <atomspan/exact_span.hpp>
 #include <atomspan/fault_log.hpp>
 
 #include "tests/support/places.hpp"
@@ -37,6 +38,13 @@ TEST_CASE("a bad shape") {
   const support::buffer<int> memory(4);
   const device_span four(memory.data(), 4);
   launch_to_fail(64, BODY(index_t) { four.reshape(3, -1)(0, 0) = 1; });
+}
+
+TEST_CASE("a term beyond its range") {
+  using span = exact_span<float, 1, fixed_range{0, 8}>;
+  const support::buffer<std::int64_t> words(span::words_for(1));
+  const span sums(words.data(), 1);
+  launch_to_fail(64, BODY(index_t) { sums[0] += 1000; });
 }
 
 TEST_CASE("an unchecked log") {

@@ -7,6 +7,7 @@ CASES = {
     "a million faults": "atomspan: index 7 is out of bounds for axis 1 with size 4",
     "an unused element": "atomspan: index 4 is out of bounds for axis 0 with size 4",
     "a bad shape": "atomspan: cannot reshape a span of size 4 into that shape",
+    "a term beyond its range": "atomspan: a term of 2^9 or more is outside fixed_range{0, 8}",
     "an unchecked log": "atomspan: index -5 is out of bounds for axis 0 with size 4",
 }
 

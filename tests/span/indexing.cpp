@@ -170,6 +170,28 @@ TEST_CASE("an int indexes an axis longer than any int") {
   }
 }
 
+TEST_CASE("a periodic grid of three axes has the right offsets, however large") {
+  constexpr index_t big = index_t{1} << 16;
+  const support::buffer<char> anchor(1);
+  const support::buffer<index_t> offsets(4);
+  index_t* const found = offsets.data();
+  for (const auto [a, b, c] : std::vector<std::array<index_t, 3>>{
+           {3, 4, 5}, {big, big - 1, big}, {big + 1, big, 3}, {2, 3, big * big + 2}}) {
+    const device_span<char, 3, bounds::periodic> grid(anchor.data(), a, b, c);  // never read
+    support::launch(
+        1, BODY(index_t) {
+          const auto i = static_cast<int>(grid.extent(0) - 1);
+          const auto j = static_cast<int>(grid.extent(1) - 1);
+          found[0] = &grid(i, j, 2) - grid.data();
+          found[1] = &grid(index_t{i}, j, grid.extent(2) - 1) - grid.data();
+          found[2] = &grid(i + 1, -1, -1) - grid.data();
+          found[3] = &grid(0, 0, big * big) - grid.data();
+        });
+    CHECK(offsets.read() ==
+          std::vector{(a * b - 1) * c + 2, a * b * c - 1, b * c - 1, big * big % c});
+  }
+}
+
 TEST_CASE("a span reaches past 2^32 elements" * doctest::skip(!GPU_BUILD)) {
   constexpr index_t side = 66000;
   const support::buffer<std::uint8_t> memory(side * side);

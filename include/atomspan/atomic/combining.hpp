@@ -25,20 +25,29 @@ ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b, bool wanted = true) {
   }
 }
 
+/// What a lane is left to apply.
+template <class Number>
+struct share {
+  Number operand;
+  int lanes = 1;  // whose operands that is, or 0 if another lane applies it
+};
+
 /// Brings each run's total to its last lane. `joined` lanes belong with the lane below.
 template <class Op, class Number>
-ATOMSPAN_FUNCTION void total_runs(const target::converged_lanes& lanes, target::lane_mask joined,
-                                  Op op, Number& operand) {
+ATOMSPAN_FUNCTION share<Number> share_in_runs(const target::converged_lanes& lanes,
+                                              target::lane_mask joined, Number operand) {
   constexpr int widest = 8 * sizeof joined;
-  const int first = target::highest_of(~joined & (2 * lanes_below() + 1));
+  const target::lane_mask so_far = target::lanes_to_own();
+  const int first = target::highest_of(~joined & so_far);
   ATOMSPAN_UNROLL
   for (int distance = 1; distance < widest; distance *= 2) {
     bool in_run = false;
     const Number earlier = detail::word_by_word(operand, [&](unsigned word) ATOMSPAN_INLINED {
       return lanes.read_below(word, distance, first, in_run);
     });
-    operand = detail::merged(op, operand, earlier, in_run);
+    operand = detail::merged(Op{}, operand, earlier, in_run);
   }
+  return {operand, (joined & (so_far + 1)) == 0 ? target::count_of(so_far >> first) : 0};
 }
 
 /// Brings the total of each set of `peers` to its last lane. A lane's reach doubles in each round.
@@ -51,13 +60,6 @@ ATOMSPAN_FUNCTION void total_peers(const target::converged_lanes& lanes, target:
     from = from >= 0 ? next : from;
   }
 }
-
-/// What a lane is left to apply, if anything.
-template <class Number>
-struct share {
-  Number operand;
-  bool is_kept;
-};
 
 /// Whether the lanes that have `joined` their neighbours are too few for an update that is `quick`.
 ATOMSPAN_FUNCTION bool is_by_chance(const target::converged_lanes& lanes, target::lane_mask joined,
@@ -74,12 +76,12 @@ ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes&
     const auto low = static_cast<unsigned>(address);
     const int last = target::highest_of(lanes.mask());
     if (lanes.where(lanes.read(low, last) == low) == target::lane_mask{1} << last) {
-      return {operand, true};
+      return {operand};
     }
   }
   const target::lane_mask peers = lanes.matching(address);
   detail::total_peers(lanes, peers, Op{}, operand);
-  return {operand, is_last_of(peers)};
+  return {operand, is_last_of(peers) ? target::count_of(peers) : 0};
 }
 
 template <class Op, class Number>
@@ -89,7 +91,7 @@ ATOMSPAN_RARE_FUNCTION share<Number> share_in_part(target::converged_lanes lanes
   const auto low = static_cast<unsigned>(address);
   const int before = target::highest_of(lanes.mask() & lanes_below());
   const target::lane_mask joined = lanes.where(lanes.read(low, before) == low && before >= 0);
-  if (is_by_chance(lanes, joined, quick)) return {operand, true};
+  if (is_by_chance(lanes, joined, quick)) return {operand};
   return detail::share_among_peers<Op>(lanes, joined, address, operand);
 }
 
@@ -98,31 +100,31 @@ ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& la
                                                lib::uint64_t address, Number operand, bool quick) {
   const auto low = static_cast<unsigned>(address);
   target::lane_mask joined = lanes.where(read_previous(lanes, low) == low) & ~target::lane_mask{1};
-  if (is_by_chance(lanes, joined, quick)) return {operand, true};
   if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
+    if (is_by_chance(lanes, joined, quick)) return {operand};
     return detail::share_among_peers<Op>(lanes, joined, address, operand);
   }
   const auto high = static_cast<unsigned>(address >> 32);
   joined &= lanes.where(read_previous(lanes, high) == high);
-  detail::total_runs(lanes, joined, Op{}, operand);
-  return {operand, (joined >> target::own_lane() & 2U) == 0};
+  return detail::share_in_runs<Op>(lanes, joined, operand);
 }
 
-/// Calls apply(operand) in one lane for each address, with the others' operands merged in, or in
-/// every lane that is `alone`. Whatever a lane does next comes after its update, whoever made that.
-/// `quick` says that the update is so cheap that a few chance repeats do not pay for the search.
+/// Calls apply(total, lanes) in one lane for each address, with the operands of that many merged,
+/// or in every lane that is `alone`. Whatever a lane does next comes after its update, whoever made
+/// that. `quick` says that the update is so cheap that a few chance repeats do not pay for the
+/// search.
 template <class Op, class Number, class Apply>
 ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, bool quick,
                                const Apply& apply) {
   target::converged_lanes lanes(nullptr);
-  share<Number> own{operand, true};
+  share<Number> own{operand};
   if (!alone) {
     lanes = {};
     own = lanes.is_whole()
               ? detail::share_in_whole<Op>(lanes, number_of_address(cell), operand, quick)
               : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
   }
-  if (own.is_kept) apply(own.operand);
+  if (own.lanes != 0) apply(own.operand, own.lanes);
   if (!alone) lanes.meet();
 }
 
@@ -144,7 +146,7 @@ ATOMSPAN_FUNCTION Number apply_combined(const Cell& cell, Op op, Number operand,
     const bool alone = order != memory_order::relaxed || target::is_private(address) ||
                        (is_quick_when_shared<Op, Number> && target::is_shared(address));
     detail::combine<Op>(address, operand, alone, target::is_shared(address),
-                        [&](Number total) ATOMSPAN_INLINED {
+                        [&](Number total, int /*lanes*/) ATOMSPAN_INLINED {
                           cell.template apply_alone<Result>(op, total, order);
                         });
     return {};

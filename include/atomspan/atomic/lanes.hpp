@@ -7,13 +7,11 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-ATOMSPAN_FUNCTION target::lane_mask lanes_below() {
-  return (target::lane_mask{1} << target::own_lane()) - 1;
-}
+ATOMSPAN_FUNCTION target::lane_mask lanes_below() { return target::lanes_to_own() >> 1; }
 
 /// Whether no lane of `lanes` is above this one, which is among them.
 ATOMSPAN_FUNCTION bool is_last_of(target::lane_mask lanes) {
-  return lanes >> target::own_lane() == 1;
+  return lanes <= target::lanes_to_own();
 }
 
 ATOMSPAN_FUNCTION lib::uint64_t number_of_address(const void* address) {

@@ -35,8 +35,7 @@ class accumulator_output<Span, Op> {
     const bool open = held.is_open(key);
     detail::combine_terms(cell, cell.term_for(value), held.is_roomy(), open,
                           [&](term<Format> total) ATOMSPAN_INLINED {
-                            open ? gather(held, key, total)
-                                 : detail::add_term(cell, total, target::draw_lot());
+                            open ? gather(held, key, total) : detail::add_term(cell, total);
                           });
   }
 
@@ -52,11 +51,11 @@ class accumulator_output<Span, Op> {
   ATOMSPAN_FUNCTION cell_words lowest() const { return out_.data() + cells_.lowest; }
 
   ATOMSPAN_FUNCTION void gather(table& held, index_t cell, term<Format> given) const {
-    const digits<Format> all = detail::digits_of(given);
+    const auto all = detail::digits_of(given);
     ATOMSPAN_UNROLL
     for (int i = 0; i < Format::term_digits; ++i) {
       lib::int64_t amount = all.of[i];
-      if (amount == 0) continue;
+      if (!all.due[i]) continue;
       const unsigned slot = held.find((given.plane + i) * cells_.length + cell);
       if (slot != table::absent) {
         const auto state = make_relaxed_ref<thread_scope::block>(held.claim(slot));
@@ -68,7 +67,7 @@ class accumulator_output<Span, Op> {
   }
 
   ATOMSPAN_FUNCTION void commit(index_t cell, int plane, lib::int64_t amount) const {
-    detail::add_amount<Format>(lowest() + cell, plane, amount, target::draw_lot());
+    detail::add_amount<Format>(lowest() + cell, plane, amount);
   }
 
   Span out_;

@@ -1,10 +1,13 @@
 // Adds digits to their words, and keeps those from overflowing.
 //
 // Moving a word's excess up a plane keeps the sum, so any thread may do it at any moment. But an
-// update that fetches its word is slower than one that does not. So a digit d fetches with a chance
-// of at least |d| / 2^43, and a thread that finds 2^58 there carries before it goes on. To
-// overflow, a word must then take 2^63 more: either some million such chances all fail, or a
-// million threads all stand between their fetch and their carry, which is more than a GPU holds.
+// update that must learn its word is slower than one that need not. So after adding a digit d, a
+// thread looks with a chance of at least |d| / 2^43, and if it finds 2^58 it carries before it goes
+// on. A warp that has combined n digits waits as n threads, and so may look n times less often.
+//
+// To overflow, a word must take nearly 2^63 more. For that, a million looks that were due must all
+// fail to be drawn, or a million threads must all stand between a look and its carry, which is more
+// than a GPU holds.
 #pragma once
 
 #include <atomspan/exact/term.hpp>
@@ -12,78 +15,65 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-inline constexpr int certain_fetch_bits = widest_digit + 1;
+inline constexpr int certain_look_bits = widest_digit + 1;
 inline constexpr int carry_bits = 58;
 
-template <result Result>
-ATOMSPAN_FUNCTION lib::int64_t add_to_word(lib::int64_t& word, lib::int64_t amount) {
-  return shared_word(word).apply_alone<Result>(add_op{}, amount, memory_order::relaxed);
+ATOMSPAN_FUNCTION void add_to_word(lib::int64_t& word, lib::int64_t amount) {
+  update<thread_scope::device, assume::nothing, result::unused>(add_op{}, &word, amount,
+                                                                memory_order::relaxed);
 }
 
-/// Adds any amount to a word of a marked plane.
+/// Looks at the words from `plane` up whose bits are set in `due`, and at those that it carries to.
 template <class Format>
-ATOMSPAN_RARE_FUNCTION void add_and_carry(cell_words words, int plane, lib::int64_t amount) {
+ATOMSPAN_FUNCTION void carry_excess(const cell_words& words, int plane, unsigned due) {
   ATOMSPAN_NO_UNROLL
-  for (; plane < Format::top; mark<Format>(words, ++plane)) {
-    const int width = Format::width(plane);
-    lib::int64_t carry = 0;
-    if (!fits(amount, widest_digit + 6)) {  // more than 64 lanes' digits
-      carry = amount >> width;
-      amount = low_bits(amount, width);
-    }
-    if (!fits(add_to_word<result::wanted>(words[plane], amount), carry_bits)) {
-      // If threads subtracted what they saw, they might all subtract the same excess.
-      const lib::int64_t taken = make_relaxed_ref<thread_scope::device>(words[plane]).exchange(0);
-      add_to_word<result::unused>(words[plane], low_bits(taken, width));
-      carry += taken >> width;
-    }
-    if (carry == 0) return;
-    amount = carry;
+  for (; due != 0 && plane < Format::top; due >>= 1, ++plane) {
+    const auto word = shared_word(words[plane]);
+    if ((due & 1U) == 0 || fits(word.load(), carry_bits)) continue;
+    // If threads subtracted what they saw, they might all subtract the same excess.
+    const lib::int64_t taken = word.exchange(0);
+    add_to_word(words[plane], low_bits(taken, Format::width(plane)));
+    add_to_word(words[plane + 1], taken >> Format::width(plane));
+    mark<Format>(words, plane + 1);
+    due |= 2U;
   }
-  add_to_word<result::unused>(words[plane], amount);
 }
 
-/// In units of 2^32, rounded down.
-ATOMSPAN_FUNCTION unsigned size_of(lib::int64_t amount) {
-  return static_cast<unsigned>(amount >> 32 ^ amount >> 63);
-}
-
-/// `lot` is drawn at random. With a lot of 0, all must.
-ATOMSPAN_FUNCTION bool must_fetch(unsigned size, unsigned lot) {
-  return size >= lot >> (64 - certain_fetch_bits);
-}
-
-template <class Format>
-ATOMSPAN_FUNCTION void add_amount(const cell_words& words, int plane, lib::int64_t amount,
-                                  unsigned lot) {
-  if (must_fetch(size_of(amount), lot)) {
-    add_and_carry<Format>(words, plane, amount);
-  } else {
-    add_to_word<result::unused>(words[plane], amount);
+/// `lot` is drawn at random. With a lot of 0, the thread always looks.
+template <class Format, int Count>
+ATOMSPAN_FUNCTION void add_digits(const cell_words& words, int plane, const digits<Count>& all,
+                                  int lanes, unsigned lot) {
+  lib::int64_t* const first = &words[plane];
+  ATOMSPAN_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    if (all.due[i]) add_to_word(cell_words::at(first, i, words.plane_bytes), all.of[i]);
   }
   mark<Format>(words, plane);
+  if (all.size >= (lot >> (64 - certain_look_bits)) * static_cast<unsigned>(lanes)) [[unlikely]] {
+    unsigned due = 0;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < Count; ++i) due |= all.due[i] ? 1U << i : 0;
+    carry_excess<Format>(words, plane, due);
+  }
 }
 
-/// The same for each digit of a term, with one branch and one mark for all.
 template <class Format>
-ATOMSPAN_FUNCTION void add_term(const cell_words& words, term<Format> given, unsigned lot) {
-  const digits<Format> all = detail::digits_of(given);
-  unsigned size = 0;
-  ATOMSPAN_UNROLL
-  for (const lib::int64_t digit : all.of) size |= size_of(digit);
-  if (must_fetch(size, lot)) {
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < Format::term_digits; ++i) {
-      if (all.of[i] != 0) add_and_carry<Format>(words, given.plane + i, all.of[i]);
-    }
-  } else {
-    lib::int64_t* word = &words[given.plane];
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < Format::term_digits; ++i, word += words.plane_size) {
-      if (all.of[i] != 0) add_to_word<result::unused>(*word, all.of[i]);
-    }
+ATOMSPAN_FUNCTION void add_term(const cell_words& words, term<Format> given) {
+  detail::add_digits<Format>(words, given.plane, detail::digits_of(given), given.lanes,
+                             target::draw_lot());
+}
+
+/// Adds any number of a plane's units.
+template <class Format>
+ATOMSPAN_FUNCTION void add_amount(const cell_words& words, int plane, lib::int64_t amount) {
+  ATOMSPAN_NO_UNROLL
+  for (; amount != 0; ++plane) {
+    const bool whole = fits(amount, widest_digit) || plane == Format::top;
+    const lib::int64_t digit = whole ? amount : low_bits(amount, Format::width(plane));
+    detail::add_digits<Format>(words, plane, digits<1>{{digit}, {true}, size_of(digit)}, 1,
+                               target::draw_lot());
+    amount = whole ? 0 : amount >> Format::width(plane);
   }
-  mark<Format>(words, given.plane);
 }
 
 // The word of specials counts +infinity in its low half and -infinity in its high one. A NaN is
@@ -98,8 +88,8 @@ ATOMSPAN_FUNCTION constexpr lib::int64_t specials_in(lib::int64_t word) {
 template <class Format>
 ATOMSPAN_FUNCTION void add_specials(const cell_words& words, lib::int64_t kinds) {
   lib::int64_t& word = words[Format::specials];
-  kinds &= ~specials_in(shared_word(word).load(memory_order::relaxed));
-  if (kinds != 0) add_to_word<result::unused>(word, kinds);
+  kinds &= ~specials_in(shared_word(word).load());
+  if (kinds != 0) add_to_word(word, kinds);
   mark<Format>(words, Format::specials);
 }
 
@@ -122,9 +112,8 @@ ATOMSPAN_FUNCTION void settle_cell(const cell_words& words, const used_planes<Fo
 /// Merge after merge would otherwise multiply a mark until it wrapped.
 template <class Format>
 ATOMSPAN_FUNCTION void settle_marks(const cell_words& words) {
-  for (int plane = 0; plane < Format::planes && words.marks != nullptr; ++plane) {
-    if (read_mark(words, plane) > 1)
-      shared_word(words.marks[plane]).store(1, memory_order::relaxed);
+  for (int plane = 0; plane < Format::planes && has_marks<Format>; ++plane) {
+    if (read_mark(words, plane) > 1) shared_word(words.mark(plane)).store(1);
   }
 }
 

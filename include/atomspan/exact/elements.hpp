@@ -14,7 +14,8 @@ ATOMSPAN_FUNCTION void combine_terms(const cell_words& words, term<Format> own, 
     // Every thread's own memory has the same addresses.
     detail::combine<add_scaled>(
         &words[own.plane], own.scaled, alone || target::is_private(words.address), quick,
-        [&](scaled_t<Format> total) ATOMSPAN_INLINED { add(term<Format>{own.plane, total}); });
+        [&](scaled_t<Format> total, int lanes)
+            ATOMSPAN_INLINED { add(term<Format>{own.plane, total, lanes}); });
   } else {
     add(own);
   }
@@ -28,33 +29,26 @@ struct exact_cell : cell_words {
 
   /// A value that is no ordinary term is recorded or reported here, and leaves a zero.
   ATOMSPAN_FUNCTION term<Format> term_for(value_type value) const {
-    auto magnitude = magnitude_bits(value);
-    if (magnitude >= limit_bits<Format>) [[unlikely]] {
-      take_unusual(*this, value);
-      magnitude = 0;
-    }
-    return term_of<Format>(magnitude, is_negative(value));
+    return detail::term_of<Format>(value, [&]() ATOMSPAN_INLINED { take_unusual(value); });
   }
 
   ATOMSPAN_FUNCTION void add(value_type value) const {
     detail::combine_terms(*this, term_for(value), false, false,
-                          [&](term<Format> total) ATOMSPAN_INLINED {
-                            detail::add_term(*this, total, target::draw_lot());
-                          });
+                          [&](term<Format> total)
+                              ATOMSPAN_INLINED { detail::add_term(*this, total); });
   }
 
   Faults faults;
 
  private:
-  ATOMSPAN_RARE_FUNCTION static void take_unusual(exact_cell cell, value_type value) {
-    if (is_nan(value)) {
-      add_specials<Format>(cell, plus_infinity | minus_infinity);
-    } else if constexpr (Format::is_fixed) {
-      const int exponent = static_cast<int>(magnitude_bits(value) >> fraction_bits<value_type>);
-      cell.faults.report({fault_kind::term, Format::lowest,
-                          greater(exponent + 1 - Format::beyond, Format::high), Format::high});
+  ATOMSPAN_FUNCTION void take_unusual(value_type value) const {
+    if (!Format::is_fixed || is_nan(value)) {
+      const lib::int64_t infinity = is_negative(value) ? minus_infinity : plus_infinity;
+      add_specials<Format>(*this, is_nan(value) ? plus_infinity | minus_infinity : infinity);
     } else {
-      add_specials<Format>(cell, is_negative(value) ? minus_infinity : plus_infinity);
+      const int exponent = static_cast<int>(magnitude_bits(value) >> fraction_bits<value_type>);
+      faults.report({fault_kind::term, Format::lowest,
+                     exponent == 0 ? Format::high : exponent + 1 - Format::beyond, Format::high});
     }
   }
 };

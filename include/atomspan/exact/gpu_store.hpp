@@ -8,9 +8,9 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Format, class Pass>
-static __global__ void pass_over_sums(cell_words grid, Pass pass) {
-  detail::pass_over<Format>(grid, pass, index_t{blockDim.x} * blockIdx.x + threadIdx.x,
-                            grid.plane_size, index_t{blockDim.x} * gridDim.x);
+static __global__ void pass_over_sums(cell_words grid, index_t cells, Pass pass) {
+  detail::pass_over<Format>(grid, pass, index_t{blockDim.x} * blockIdx.x + threadIdx.x, cells,
+                            index_t{blockDim.x} * gridDim.x);
 }
 
 namespace {
@@ -21,6 +21,7 @@ class gpu_store final : public exact_store<T, Rank> {
   gpu_store(const on_gpu& where, index_t cells)
       : stream_(where.stream),
         may_wait_(where.log == nullptr),
+        cells_(cells),
         memory_(vendor_runtime::allocate(bytes(word_count<Format>(cells)),
                                          advice_on_size<Format>(cells).c_str())),
         grid_(first_cell<Format>(static_cast<lib::int64_t*>(memory_.data), cells)) {}
@@ -34,8 +35,8 @@ class gpu_store final : public exact_store<T, Rank> {
 
   void clear() const override {
     run(clearing{});
-    if (grid_.marks != nullptr)
-      ATOMSPAN_GPU_CALL(MemsetAsync, grid_.marks, 0, bytes(Format::planes), stream_);
+    if (has_marks<Format>)
+      ATOMSPAN_GPU_CALL(MemsetAsync, grid_.marks, 0, bytes(mark_count<Format>(cells_)), stream_);
   }
 
   /// MPI knows nothing of streams.
@@ -64,7 +65,7 @@ class gpu_store final : public exact_store<T, Rank> {
           "atomspan: these exact sums were made on another GPU than the current one, or before a "
           "device reset");
     }
-    detail::launch_over(grid_.plane_size, pass_over_sums<Format, Pass>, stream_, grid_, pass);
+    detail::launch_over(cells_, pass_over_sums<Format, Pass>, stream_, grid_, cells_, pass);
   }
 
   void wait() const {
@@ -76,6 +77,7 @@ class gpu_store final : public exact_store<T, Rank> {
   int device_ = current_device();
   gpu_stream stream_;
   bool may_wait_;
+  index_t cells_;
   gpu_allocation memory_;
   cell_words grid_;
 };

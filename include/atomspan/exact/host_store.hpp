@@ -28,13 +28,14 @@ template <class Format, int Rank, class T = typename Format::number>
 class host_store final : public exact_store<T, Rank> {
  public:
   /// With calloc, a large plane that is never used takes no memory.
-  explicit host_store(index_t cells) : grid_(first_cell<Format>(allocate(cells), cells)) {}
+  explicit host_store(index_t cells)
+      : cells_(cells), grid_(first_cell<Format>(allocate(cells), cells)) {}
   ~host_store() override { std::free(grid_.address); }
 
   lib::int64_t* words() const override { return grid_.address; }
   void clear() const override {
     run(clearing{});
-    if (grid_.marks != nullptr) std::fill_n(grid_.marks, Format::planes, 0);
+    std::fill_n(grid_.marks, mark_count<Format>(cells_), 0);
   }
   void settle() const override { run(settling{}); }
   void round(const rounding_into<T, Rank>& pass) const override { run(pass); }
@@ -51,15 +52,16 @@ class host_store final : public exact_store<T, Rank> {
 
   template <class Pass>
   void run(const Pass& pass) const {
-    const index_t worthwhile = grid_.plane_size >> 15;
+    const index_t worthwhile = cells_ >> 15;
     const index_t threads =
         worthwhile < 2 ? 1
                        : std::clamp<index_t>(std::thread::hardware_concurrency(), 1, worthwhile);
-    in_shares(grid_.plane_size, threads, [&](index_t /*part*/, index_t first, index_t last) {
+    in_shares(cells_, threads, [&](index_t /*part*/, index_t first, index_t last) {
       detail::pass_over<Format>(grid_, pass, first, last, 1);
     });
   }
 
+  index_t cells_;
   cell_words grid_;
 };
 

@@ -23,30 +23,11 @@ ATOMSPAN_FUNCTION constexpr Word rounded_shift(Word value, int shift) {
   return (value + (Word{1} << (shift - 1)) - 1 + (value >> shift & 1U)) >> shift;
 }
 
-/// Three words pass between lanes faster than the four of a built-in type.
-struct int96 {
-  ATOMSPAN_FUNCTION static int96 of(lib::int64_t upper, unsigned lower) {
-    return {lower, static_cast<unsigned>(upper), static_cast<unsigned>(upper >> 32)};
-  }
-  ATOMSPAN_FUNCTION lib::uint64_t lower() const { return lib::uint64_t{middle} << 32 | low; }
-  ATOMSPAN_FUNCTION lib::int64_t upper() const {
-    return static_cast<lib::int64_t>(lib::uint64_t{high} << 32 | middle);
-  }
-
-  unsigned low;
-  unsigned middle;
-  unsigned high;
-};
-
 struct add_scaled {
   ATOMSPAN_FUNCTION lib::int64_t operator()(lib::int64_t a, lib::int64_t b) const {
     return add_op{}(a, b);
   }
-  ATOMSPAN_FUNCTION int96 operator()(int96 a, int96 b) const {
-    const lib::uint64_t lower = a.lower() + b.lower();
-    return {static_cast<unsigned>(lower), static_cast<unsigned>(lower >> 32),
-            a.high + b.high + (lower < a.lower() ? 1U : 0U)};
-  }
+  ATOMSPAN_FUNCTION int96 operator()(int96 a, int96 b) const { return target::sum_of(a, b); }
 };
 
 /// It holds the sum of 64 lanes' terms.
@@ -58,6 +39,7 @@ template <class Format>
 struct term {
   int plane;
   scaled_t<Format> scaled;
+  int lanes = 1;  // whose terms it is the sum of
 };
 
 /// The bits of the least magnitude that is no ordinary term.
@@ -67,26 +49,19 @@ inline constexpr Bits limit_bits =
         ? Bits{1} << lesser(Format::high - Format::least, Format::precision)
         : static_cast<Bits>(Format::high + Format::beyond - 1) << (Format::precision - 1);
 
-/// For a magnitude below `limit_bits`.
+/// `significand` times 2^`position` of the format's lowest unit, below its limit. `sign` is
+/// 0 or -1.
 template <class Format, class Bits>
-ATOMSPAN_FUNCTION term<Format> term_of(Bits magnitude, bool negative) {
-  constexpr int fraction = Format::precision - 1;
-  const int exponent = greater(static_cast<int>(magnitude >> fraction) - 1, 0);
-  Bits significand = magnitude - (static_cast<Bits>(exponent) << fraction);
-  int position = exponent + Format::least - Format::lowest;
+ATOMSPAN_FUNCTION term<Format> scaled_term(Bits significand, int position, int sign) {
   if constexpr (Format::lowest > Format::least) {
     if (position < 0) significand = rounded_shift(significand, -position);
     position = greater(position, 0);
-  } else if constexpr (!Format::is_fixed) {
-    // Any window will do for a zero. In the commonest, it is least likely to break a run.
-    if (magnitude == 0) position = -fraction - Format::lowest;
   }
   constexpr bool one_window = Format::bits - Format::precision < Format::window_bits;
   const int window =
       one_window ? 0 : static_cast<int>(static_cast<unsigned>(position) / Format::window_bits);
   const int shift = position - window * Format::window_bits;
-  const auto size = static_cast<signed_word_t<Bits>>(significand);
-  const lib::int64_t value = negative ? -size : size;
+  const lib::int64_t value = (static_cast<signed_word_t<Bits>>(significand) ^ sign) - sign;
   if constexpr (one_of<scaled_t<Format>, int96>) {
     return {window * Format::window_words,
             int96::of(value >> (32 - shift), static_cast<unsigned>(value) << shift)};
@@ -95,36 +70,76 @@ ATOMSPAN_FUNCTION term<Format> term_of(Bits magnitude, bool negative) {
   }
 }
 
-/// What goes to each word from a term's plane up. Most have a zero, which needs no update.
-template <class Format>
+/// For a NaN, or a value at the format's limit or beyond, it calls unusual() and gives a zero.
+template <class Format, class Unusual>
+ATOMSPAN_FUNCTION term<Format> term_of(typename Format::number value, const Unusual& unusual) {
+  using Bits = word_t<decltype(value)>;
+  constexpr int fraction = Format::precision - 1;
+  constexpr Bits leading = Bits{1} << fraction;
+  constexpr Bits limit = limit_bits<Format>;
+  constexpr int normal_exponents = greater(static_cast<int>(limit >> fraction) - 1, 0);
+  constexpr int first_position = Format::least - Format::lowest;
+
+  const Bits magnitude = magnitude_bits(value);
+  const int sign = static_cast<int>(to_word(value) >> (8 * sizeof value - 32)) >> 31;
+  const int exponent = static_cast<int>(magnitude >> fraction) - 1;
+  Bits significand = (magnitude & (leading - 1)) | leading;
+  int position = first_position + exponent;
+  if (normal_exponents == 0 || static_cast<unsigned>(exponent) > normal_exponents - 1U)
+      [[unlikely]] {
+    if (magnitude >= limit) unusual();
+    significand = magnitude >= limit ? 0 : magnitude;
+    // Any window will do for a zero. In that of 1, it is least likely to break a run.
+    position = significand == 0 && !Format::is_fixed ? -fraction - Format::lowest : first_position;
+  }
+  return detail::scaled_term<Format>(significand, position, sign);
+}
+
+/// What goes to each word from a term's plane up.
+template <int Count>
 struct digits {
-  lib::int64_t of[static_cast<unsigned>(Format::term_digits)];
+  lib::int64_t of[static_cast<unsigned>(Count)];
+  bool due[static_cast<unsigned>(Count)];  // most terms leave a word out
+  unsigned size;  // in units of 2^32, and no less than that of any digit that is due
 };
+
+ATOMSPAN_FUNCTION unsigned size_of(lib::int64_t digit) {
+  const auto high = static_cast<int>(digit >> 32);
+  return static_cast<unsigned>(high ^ high >> 31);
+}
 
 /// For a term, or the sum of a warp's, whose last digit then has a few more bits.
 template <class Format>
-ATOMSPAN_FUNCTION digits<Format> digits_of(term<Format> given) {
+ATOMSPAN_FUNCTION digits<Format::term_digits> digits_of(term<Format> given) {
   constexpr int spacing = Format::spacing;
+  constexpr int last = Format::term_digits - 1;
   constexpr bool is_long = one_of<scaled_t<Format>, int96>;
-  digits<Format> made{};
+  digits<last + 1> made{};
   lib::int64_t rest = 0;
+  bool ended = false;
   if constexpr (is_long) {
     const auto lower = static_cast<lib::int64_t>(given.scaled.lower());
     const lib::int64_t upper = given.scaled.upper();
     // Only rounding to a fixed range leaves a double so few bits.
-    const bool whole = Format::is_fixed && fits(lower, Format::digit_bits) && upper == lower >> 32;
-    made.of[0] = whole ? lower : low_bits(lower, spacing);
-    rest = whole ? 0 : upper << (32 - spacing) | lib::int64_t{given.scaled.low} >> spacing;
+    ended = Format::is_fixed && fits(lower, Format::digit_bits) && upper == lower >> 32;
+    made.of[0] = ended ? lower : low_bits(lower, spacing);
+    made.due[0] = made.of[0] != 0;
+    made.size = size_of(made.of[0]);
+    rest = upper << (32 - spacing) | lib::int64_t{given.scaled.low} >> spacing;
   } else {
     rest = given.scaled;
   }
   ATOMSPAN_UNROLL
-  for (int i = is_long ? 1 : 0; i + 1 < Format::term_digits; ++i) {
+  for (int i = is_long ? 1 : 0; i < last; ++i, rest >>= spacing) {
     const bool whole = fits(rest, Format::digit_bits) || given.plane + i + 1 == Format::top;
     made.of[i] = whole ? rest : low_bits(rest, spacing);
-    rest = whole ? 0 : rest >> spacing;
+    made.due[i] = !ended && made.of[i] != 0;
+    made.size |= size_of(made.of[i]);
+    ended |= whole;
   }
-  made.of[Format::term_digits - 1] = rest;
+  made.of[last] = rest;
+  made.due[last] = last == 0 ? rest != 0 : !ended;
+  if (Format::term_bits + 6 - last * spacing > 32) made.size |= size_of(rest);
   return made;
 }
 

@@ -1,7 +1,7 @@
 // Where the words of exact sums lie, and which of their planes are in use.
 //
 // After the planes comes a mark for each, so that rounding and clearing can skip most of them. A
-// mark is a word like the others, and any but zero means yes, so adding two grids merges marks too.
+// mark is half a word, and any but zero means yes, so adding two grids merges marks too.
 #pragma once
 
 #include <atomspan/atomic/reference.hpp>
@@ -11,30 +11,44 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 namespace exposed {
-/// One cell's words.
+/// One cell's words. Distances are in bytes, which spares a kernel some arithmetic.
 struct cell_words {
   ATOMSPAN_FUNCTION constexpr cell_words operator+(index_t cells) const {
-    return {address + cells, plane_size, marks};
+    return {address + cells, plane_bytes, marks, mark_bytes};
   }
   ATOMSPAN_FUNCTION lib::int64_t& operator[](int plane) const {
-    return address[static_cast<unsigned>(plane) * plane_size];
+    return at(address, plane, plane_bytes);
+  }
+  ATOMSPAN_FUNCTION unsigned& mark(int plane) const {
+    return reinterpret_cast<unsigned&>(at(marks, plane, mark_bytes));
+  }
+
+  ATOMSPAN_FUNCTION static lib::int64_t& at(lib::int64_t* first, int step, index_t bytes) {
+    return *reinterpret_cast<lib::int64_t*>(reinterpret_cast<char*>(first) +
+                                            static_cast<unsigned>(step) * bytes);
   }
 
   lib::int64_t* address = nullptr;  // in plane 0
-  index_t plane_size = 0;
-  lib::int64_t* marks = nullptr;  // null if every plane counts as used
+  index_t plane_bytes = 0;
+  lib::int64_t* marks = nullptr;
+  unsigned mark_bytes = 0;
 };
 }  // namespace exposed
 
-/// In a smaller grid, marks would cost more than they save. So they would among a few planes.
+/// Among a few planes, marks would cost more than they save.
 template <class Format>
-ATOMSPAN_FUNCTION constexpr bool has_marks(index_t cells) {
-  return Format::planes > 4 && cells >= 1024;
+inline constexpr bool has_marks = Format::planes > 4;
+
+/// A small grid has one for all its planes, and so is hardly larger than its cells.
+template <class Format>
+ATOMSPAN_FUNCTION constexpr int mark_count(index_t cells) {
+  if (!has_marks<Format> || cells == 0) return 0;
+  return cells < 64 ? 1 : Format::planes;
 }
 
 template <class Format>
 ATOMSPAN_FUNCTION constexpr index_t word_count(index_t cells) {
-  return Format::planes * (cells + (has_marks<Format>(cells) ? 1 : 0));
+  return Format::planes * cells + mark_count<Format>(cells);
 }
 
 /// A shape that cannot be is a fault.
@@ -46,25 +60,27 @@ ATOMSPAN_FUNCTION constexpr index_t count_cells(const per_axis<Rank>& extents) {
 
 template <class Format>
 ATOMSPAN_FUNCTION constexpr cell_words first_cell(lib::int64_t* words, index_t cells) {
-  return {words, cells, has_marks<Format>(cells) ? words + Format::planes * cells : nullptr};
+  return {words, 8 * cells, words + Format::planes * cells,
+          mark_count<Format>(cells) > 1 ? 8U : 0U};
 }
 
-ATOMSPAN_FUNCTION auto shared_word(lib::int64_t& word) {
-  return cell<lib::int64_t, thread_scope::device, assume::nothing>{&word};
+template <class Word>
+ATOMSPAN_FUNCTION auto shared_word(Word& word) {
+  return make_relaxed_ref<thread_scope::device>(word);
 }
 
 /// Every update asks, so the answer must come from the nearest cache. One that is out of date can
 /// only be a no, since marks are not cleared while a kernel adds.
-ATOMSPAN_FUNCTION lib::int64_t read_mark(const cell_words& words, int plane) {
-  return make_relaxed_ref<thread_scope::block>(words.marks[plane]).load();
+ATOMSPAN_FUNCTION unsigned read_mark(const cell_words& words, int plane) {
+  return make_relaxed_ref<thread_scope::block>(words.mark(plane)).load();
 }
 
 /// Says that a term's worth of planes, from this one up, are in use.
 template <class Format>
 ATOMSPAN_FUNCTION void mark(const cell_words& words, int plane) {
-  if constexpr (has_marks<Format>(largest_index)) {
-    if (words.marks != nullptr && read_mark(words, plane) == 0) [[unlikely]]
-      shared_word(words.marks[plane]).store(1, memory_order::relaxed);
+  if constexpr (has_marks<Format>) {
+    if (read_mark(words, plane) == 0) [[unlikely]]
+      shared_word(words.mark(plane)).store(1);
   }
 }
 
@@ -73,7 +89,7 @@ template <class Format>
 class used_planes {
  public:
   ATOMSPAN_FUNCTION explicit used_planes(const cell_words& words) {
-    if (!has_marks<Format>(largest_index) || words.marks == nullptr) return;
+    if (!has_marks<Format>) return;
     first = Format::planes;
     last = -1;
     bits_ = 0;

@@ -38,9 +38,10 @@ class accumulator_output {
     const unsigned slot = held.is_open(key) ? held.find(key) : table::absent;
     const bool in_table = slot != table::absent;
     const bool alone = is_quick_when_shared<Op, State> && in_table;
-    detail::combine<Op>(element.address, state, alone, in_table, [&](State total) ATOMSPAN_INLINED {
-      in_table ? held.update(slot, total) : commit(element, total);
-    });
+    detail::combine<Op>(element.address, state, alone, in_table,
+                        [&](State total, int /*lanes*/) ATOMSPAN_INLINED {
+                          in_table ? held.update(slot, total) : commit(element, total);
+                        });
   }
 
   /// Applies a state to a key's element.

@@ -28,6 +28,7 @@ template <class Float>
 concept arithmetic = requires(Float a, float wide, binary16 narrow) {
   { target::exact_sum(a, a) } -> is<Float>;
   { target::exact_product(a, a) } -> is<Float>;
+  { target::sum_of(int96{}, int96{}) } -> is<int96>;
   { target::leading_zeros(1ULL) } -> is<int>;  // of any but 0
   { target::to_float(narrow) } -> is<float>;
   { target::to_binary16(wide) } -> is<binary16>;
@@ -57,7 +58,8 @@ concept accesses = requires(Word* word, Word value, memory_order order) {
   typename target::back_off;
   // Between the polls of a wait.
   target::pause(1U);
-  // Evenly spread bits that no program can foresee, or else 0. Exact sums are faster with them.
+  // Evenly spread bits, or always 0. They come from a clock, since a thread's number or operand may
+  // be the same for all updates of an address.
   { target::draw_lot() } -> is<unsigned>;
 };
 
@@ -85,6 +87,7 @@ concept faults = requires(Fault what) {
 template <class Mask>
 concept lanes = requires(const target::converged_lanes group, Mask mask, bool found) {
   { target::own_lane() } -> is<int>;
+  { target::lanes_to_own() } -> is<Mask>;  // with it
   { target::count_of(mask) } -> is<int>;
   { target::highest_of(mask) } -> is<int>;  // -1 of none
   target::converged_lanes(nullptr);

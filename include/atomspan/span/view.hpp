@@ -256,11 +256,19 @@ class view : private Faults {
         Policy == bounds::periodic || (plain && Policy != bounds::unchecked);
     bool inside = tests_first;
     int axis = 0;
-    if constexpr (tests_first)
+    constexpr bool narrow = dense && is_narrow_grid<Policy, decltype(detail::value_of(indices))...>;
+    if constexpr (narrow) {
+      inside = narrow_grid<rank>(layout_).has(detail::value_of(indices)...);
+    } else if constexpr (tests_first) {
       ((inside &= is_inside<Policy>(tried<Policy>(indices), layout_.extents[axis++])), ...);
+    }
     if (inside) [[likely]] {
       at = {inside_position<Policy>(tried<Policy>(indices))...};
-      offset = layout_.offset(at);
+      if constexpr (narrow) {
+        offset = narrow_grid<rank>(layout_).offset(at);
+      } else {
+        offset = layout_.offset(at);
+      }
     } else if constexpr (tests_first && maps_indices<Policy>) {
       // Where the compiler knows that no index is negative, wraparound becomes strict.
       valid =

@@ -13,6 +13,12 @@ ATOMSPAN_DEVICE int own_lane() {
   return lane;
 }
 
+ATOMSPAN_DEVICE lane_mask lanes_to_own() {
+  lane_mask lanes = 0;
+  asm("mov.u32 %0, %%lanemask_le;" : "=r"(lanes));
+  return lanes;
+}
+
 ATOMSPAN_DEVICE int count_of(lane_mask lanes) { return __popc(lanes); }
 ATOMSPAN_DEVICE int highest_of(lane_mask lanes) {
   int lane = 0;

@@ -27,8 +27,6 @@ class back_off {
   unsigned began_ = cycles();
 };
 
-/// From the clock, since a thread's number or operands may be the same for all updates of an
-/// address.
 ATOMSPAN_DEVICE unsigned draw_lot() {
   unsigned cycles = 0;
   asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));

@@ -59,8 +59,9 @@ ATOMSPAN_DEVICE Word compare_exchange(Word* word, Word expected, Word desired, m
 
 using back_off = void;
 
-/// The targets have no clock in common.
-ATOMSPAN_DEVICE unsigned draw_lot() { return 0; }
+ATOMSPAN_DEVICE unsigned draw_lot() {
+  return static_cast<unsigned>(__builtin_readcyclecounter()) * 0x9e3779b1U;
+}
 
 ATOMSPAN_DEVICE void pause(unsigned polls) {
   constexpr unsigned spins = 8;

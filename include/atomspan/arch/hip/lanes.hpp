@@ -11,6 +11,8 @@ ATOMSPAN_DEVICE int own_lane() {
   return static_cast<int>(__builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0)));
 }
 
+ATOMSPAN_DEVICE lane_mask lanes_to_own() { return (lane_mask{2} << own_lane()) - 1; }
+
 ATOMSPAN_DEVICE int count_of(lane_mask lanes) { return __builtin_popcountll(lanes); }
 ATOMSPAN_DEVICE int highest_of(lane_mask lanes) {
   return lanes == 0 ? -1 : 63 - __builtin_clzll(lanes);

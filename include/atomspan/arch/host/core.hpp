@@ -63,7 +63,7 @@ inline void end_steps(memory_order /*order*/) {}
 
 using back_off = void;
 
-/// An add that fetches costs a CPU no more than one that does not.
+/// To read a word after adding to it costs a CPU less than chance would.
 inline unsigned draw_lot() { return 0; }
 
 /// Between the polls of a wait: spins at first, then sleeps for 1 to 256 microseconds.

@@ -8,6 +8,7 @@ namespace ATOMSPAN_NAMESPACE::detail::host_backend {
 using lane_mask = unsigned;
 
 inline int own_lane() { return 0; }
+inline lane_mask lanes_to_own() { return 1; }
 inline int count_of(lane_mask lanes) { return static_cast<int>(lanes); }
 inline int highest_of(lane_mask lanes) { return count_of(lanes) - 1; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomspan/core/floats.hpp>
+#include <atomspan/core/int96.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
@@ -17,6 +18,14 @@ ATOMSPAN_DEVICE float exact_product(float a, float b) {
 
 ATOMSPAN_DEVICE double exact_sum(double a, double b) { return __dadd_rn(a, b); }
 ATOMSPAN_DEVICE double exact_product(double a, double b) { return __dmul_rn(a, b); }
+
+/// nvcc does not find the carry chain by itself.
+ATOMSPAN_DEVICE int96 sum_of(int96 a, int96 b) {
+  asm("{add.cc.u32 %0, %3, %6; addc.cc.u32 %1, %4, %7; addc.u32 %2, %5, %8;}"
+      : "=r"(a.low), "=r"(a.middle), "=r"(a.high)
+      : "r"(a.low), "r"(a.middle), "r"(a.high), "r"(b.low), "r"(b.middle), "r"(b.high));
+  return a;
+}
 
 ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) {
   return __clzll(static_cast<long long>(bits));

@@ -1,6 +1,7 @@
 // Floating arithmetic on AMD that no flag fuses or flushes.
 #pragma once
 
+#include <atomspan/core/int96.hpp>
 #include <atomspan/core/narrow_floats.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
@@ -21,6 +22,8 @@ __attribute__((device)) bool flushes_floats();
 __attribute__((device)) float to_float(binary16 value);
 __attribute__((device)) binary16 to_binary16(float value);
 #endif
+
+using detail::sum_of;
 
 ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) { return __builtin_clzll(bits); }
 

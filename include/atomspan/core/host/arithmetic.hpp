@@ -1,6 +1,7 @@
 // Floating arithmetic on the CPU that rounds once for each operation.
 #pragma once
 
+#include <atomspan/core/int96.hpp>
 #include <atomspan/core/narrow_floats.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::host_backend {
@@ -14,6 +15,8 @@ template <class Float>
 inline Float exact_product(Float a, Float b) {
   return opaque(opaque(a) * opaque(b));
 }
+
+using detail::sum_of;
 
 inline int leading_zeros(unsigned long long bits) { return __builtin_clzll(bits); }
 
