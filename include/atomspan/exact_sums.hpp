@@ -28,7 +28,9 @@ namespace ATOMSPAN_NAMESPACE {
 template <class T, int Rank = 1, fixed_range Range = full_range>
 class exact_sums {
   using format = detail::format_for<T, Range>;
-  using span = exact_span<T, Rank, Range>;
+  // nvcc spells a type as it first saw it, and elsewhere cannot spell one that was made of `Range`.
+  template <bounds Bounds = bounds::wraparound>
+  using span = exact_span<T, Rank, format::range, Bounds>;
   static_assert(!detail::lib::is_const_v<T> && format::planes > 0,
                 "atomspan: exact_sums are of float or double, without const");
 
@@ -60,7 +62,7 @@ class exact_sums {
   }
 
   template <bounds Bounds = bounds::wraparound>
-  exact_span<T, Rank, Range, Bounds> view() const& {
+  span<Bounds> view() const& {
     return atomspan::with_bounds<Bounds>(sums_);
   }
   template <bounds Bounds = bounds::wraparound>
@@ -104,7 +106,7 @@ class exact_sums {
   void own(detail::per_axis<Rank> extents, const Where&... where) {
     const index_t cells = detail::count_cells<format>(extents);
     if (cells != 0) store_ = std::make_unique<Store>(where..., cells);
-    sums_ = detail::view_access::make<span>(
+    sums_ = detail::view_access::make<span<>>(
         detail::first_cell<format>(store_ ? store_->words() : nullptr, cells),
         detail::row_major<Rank>{extents});
   }
@@ -118,7 +120,7 @@ class exact_sums {
   }
 
   std::unique_ptr<detail::exact_store<T, Rank>> store_;  // null without cells
-  span sums_;
+  span<> sums_;
 };
 
 }  // namespace ATOMSPAN_NAMESPACE

@@ -85,13 +85,13 @@ void check_orders(problem<T> asked) {
   std::mt19937 random(1);
   for (const bool shuffled : {false, true}) {
     CAPTURE(shuffled);
-    for (const launch_shape shape : {launch_shape{4, 128}, {3, 25, 3}, {1, 1}}) {
+    for (const launch_shape shape : std::vector<launch_shape>{{4, 128}, {3, 25, 3}, {1, 1}}) {
       if (shuffled) std::ranges::shuffle(asked.terms, random);
       sums.clear();
       add(sums.view(), asked.terms, shape);
       asked.check(rounded(sums), "directly");
     }
-    for (const index_t room : {storage_bytes, storage_bytes / 2, index_t{100}}) {
+    for (const index_t room : std::vector<index_t>{storage_bytes, storage_bytes / 2, 100}) {
       sums.clear();
       add(sums.view(), asked.terms, {2, 64}, room);
       asked.check(rounded(sums), "through " + std::to_string(room) + " bytes");

@@ -28,7 +28,7 @@ ATOMSPAN_FUNCTION Word swap_together(Word* word, Word seen, bool ordered, const 
 
   Word previous{};
   bool done = false;
-  for (const BackOff delay;;) {
+  for (const BackOff delay{};;) {
     const Word start = detail::read_lane(lanes, seen, last);
     Word input = start;
     Word output = change(input);

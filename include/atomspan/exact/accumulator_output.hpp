@@ -11,11 +11,8 @@ template <class T, class Layout, bounds Bounds, class Format, class Faults>
 ATOMSPAN_HOST_DEVICE Format
 format_in(const view<T, Layout, Bounds, exact_elements<Format>, Faults>&);
 
-template <class Span>
-concept exact_view = requires(const Span& span) { detail::format_in(span); };
-
-template <exact_view Span, class Op>
-class accumulator_output<Span, Op> {
+template <class Span, class Op>
+class accumulator_output<Span, Op, cell_words> {
   static_assert(one_of<Op, add_op>, "atomspan: an accumulator over exact sums takes op::add");
   using Format = decltype(detail::format_in(*static_cast<const Span*>(nullptr)));
 

@@ -8,8 +8,9 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// A key is a distance from the lowest address, whatever the rank and strides.
-template <class Span, class Op>
+/// A key is a distance from the lowest address, whatever the rank and strides. A view whose
+/// `Handle` is no pointer specialises this.
+template <class Span, class Op, class Handle = decltype(static_cast<const Span*>(nullptr)->data())>
 class accumulator_output {
   using T = typename Span::element_type;
   using Reducer = reducer_for<Op, T>;

@@ -137,7 +137,7 @@ class accumulator_table {
 
   /// True if the table is open, by this warp's work or another's.
   ATOMSPAN_FUNCTION bool opens_for(index_t key) {
-    const these_lanes crew;
+    const these_lanes crew{};
     const bool gains = would_gain(crew, static_cast<unsigned>(key));
     unsigned seen = gate().load(order::acquire);
     const bool won = gains && seen == closed() && crew.rank == 0 &&

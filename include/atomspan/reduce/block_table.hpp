@@ -127,7 +127,7 @@ class block_table {
   /// waits for nobody: they may be at a barrier of the user's, which waits for this thread's end.
   template <class Sink>
   ATOMSPAN_FUNCTION void drain(slot_range own, const Sink& sink) const {
-    const these_lanes crew;
+    const these_lanes crew{};
     crew.wait();
     const bool together = crew.lanes.where(own.last - own.first > shape_.slots / crew.size) != 0;
     if (together) own = {crew.rank, shape_.slots - 1};
