@@ -4,6 +4,7 @@
 #include <atomspan/fault_log.hpp>
 
 #include "tests/exact/common.hpp"
+#include "tests/support/places.hpp"
 
 using namespace atomspan;
 using namespace testing;
@@ -85,6 +86,25 @@ TEST_CASE("a span can lie over the caller's words") {
   support::launch(1, BODY(index_t) { *sum = span(first, 2, 2)(-1, -1).value(); });
   CHECK(out.read()[0] == 300 * 1023);
   CHECK(words.read().back() == 0);
+}
+
+TEST_CASE("the caller's words may be in shared memory, or a thread's own") {
+  using span = exact_span<float, 1, coarse>;
+  constexpr index_t needed = span::words_for(1);
+  for (const place where : places()) {
+    CAPTURE(where);
+    std::vector<std::int64_t> words = run_on(
+        where, std::vector<std::int64_t>(needed), 300,
+        BODY(device_span<std::int64_t> given, index_t id) {
+          std::int64_t own[needed] = {};
+          const span part(own, 1);
+          for (index_t i = 0; i <= id % 3; ++i) part[0] += 0.5F;
+          span(given, 1)[0] += part[0].value();
+        });
+    exact_sums<float, 1, coarse> sums(support::here(), 1);
+    write(sums.words(), words);
+    CHECK(rounded(sums)[0] == 300);
+  }
 }
 
 TEST_CASE("sums can be moved, and can be none") {

@@ -10,5 +10,6 @@ programs += {
     'for': one_target,
     'slow': one_target,
   },
+  'exact-debug': rational + {'for': ['cuda'], 'debug_device': true, 'slow': ['cuda']},
   'exact-fast-math': rational + {'for': ['cuda', 'hip'], 'fast_math': true, 'slow': ['cuda', 'hip']},
 }

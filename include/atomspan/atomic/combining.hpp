@@ -67,6 +67,14 @@ ATOMSPAN_FUNCTION bool is_by_chance(const target::converged_lanes& lanes, target
   return lanes.where(quick) != 0 && target::count_of(joined) < 4;
 }
 
+/// In place of a `false`, this spares the vote and its registers.
+struct never_quick {};
+
+ATOMSPAN_FUNCTION bool is_by_chance(const target::converged_lanes& /*lanes*/,
+                                    target::lane_mask /*joined*/, never_quick /*quick*/) {
+  return false;
+}
+
 /// `joined` lanes have the same low half of an address as the one before them.
 template <class Op, class Number>
 ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes& lanes,
@@ -75,19 +83,17 @@ ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes&
   if (joined == 0) {
     const auto low = static_cast<unsigned>(address);
     const int last = target::highest_of(lanes.mask());
-    if (lanes.where(lanes.read(low, last) == low) == target::lane_mask{1} << last) {
-      return {operand};
-    }
+    if (target::count_of(lanes.where(lanes.read(low, last) == low)) == 1) return {operand};
   }
   const target::lane_mask peers = lanes.matching(address);
   detail::total_peers(lanes, peers, Op{}, operand);
   return {operand, is_last_of(peers) ? target::count_of(peers) : 0};
 }
 
-template <class Op, class Number>
+template <class Op, class Number, class Quick>
 ATOMSPAN_RARE_FUNCTION share<Number> share_in_part(target::converged_lanes lanes,
                                                    lib::uint64_t address, Number operand,
-                                                   bool quick) {
+                                                   Quick quick) {
   const auto low = static_cast<unsigned>(address);
   const int before = target::highest_of(lanes.mask() & lanes_below());
   const target::lane_mask joined = lanes.where(lanes.read(low, before) == low && before >= 0);
@@ -95,17 +101,20 @@ ATOMSPAN_RARE_FUNCTION share<Number> share_in_part(target::converged_lanes lanes
   return detail::share_among_peers<Op>(lanes, joined, address, operand);
 }
 
-template <class Op, class Number>
+template <class Op, class Number, class Quick>
 ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& lanes,
-                                               lib::uint64_t address, Number operand, bool quick) {
-  const auto low = static_cast<unsigned>(address);
-  target::lane_mask joined = lanes.where(read_previous(lanes, low) == low) & ~target::lane_mask{1};
+                                               lib::uint64_t address, Number operand, Quick quick) {
+  // A narrow update is so cheap that a look at the high half would show, unless it is a run's.
+  constexpr bool both_halves = sizeof(Number) >= 8;
+  const auto high = static_cast<unsigned>(address >> 32);
+  bool repeats = repeats_previous(lanes, static_cast<unsigned>(address));
+  if (both_halves) repeats &= repeats_previous(lanes, high);
+  target::lane_mask joined = lanes.where(repeats);
   if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
     if (is_by_chance(lanes, joined, quick)) return {operand};
     return detail::share_among_peers<Op>(lanes, joined, address, operand);
   }
-  const auto high = static_cast<unsigned>(address >> 32);
-  joined &= lanes.where(read_previous(lanes, high) == high);
+  if (!both_halves) joined &= lanes.where(repeats_previous(lanes, high));
   return detail::share_in_runs<Op>(lanes, joined, operand);
 }
 
@@ -113,8 +122,8 @@ ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& la
 /// or in every lane that is `alone`. Whatever a lane does next comes after its update, whoever made
 /// that. `quick` says that the update is so cheap that a few chance repeats do not pay for the
 /// search.
-template <class Op, class Number, class Apply>
-ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, bool quick,
+template <class Op, class Number, class Quick, class Apply>
+ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, Quick quick,
                                const Apply& apply) {
   target::converged_lanes lanes(nullptr);
   share<Number> own{operand};

@@ -47,4 +47,11 @@ ATOMSPAN_FUNCTION unsigned read_previous(const target::converged_lanes& lanes, u
   return lanes.read_below(value, 1, 0, found);
 }
 
+/// Whether there is a lane below, with the same value.
+ATOMSPAN_FUNCTION bool repeats_previous(const target::converged_lanes& lanes, unsigned value) {
+  bool found = false;
+  const bool same = lanes.read_below(value, 1, 0, found) == value;
+  return same && found;
+}
+
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -26,14 +26,17 @@ ATOMSPAN_FUNCTION void add_to_word(lib::int64_t& word, lib::int64_t amount) {
 /// Looks at the words from `plane` up whose bits are set in `due`, and at those that it carries to.
 template <class Format>
 ATOMSPAN_FUNCTION void carry_excess(const cell_words& words, int plane, unsigned due) {
+  // An update then need not keep its cell's address in registers too.
+  lib::int64_t* address = &words[plane];
   ATOMSPAN_NO_UNROLL
   for (; due != 0 && plane < Format::top; due >>= 1, ++plane) {
-    const auto word = shared_word(words[plane]);
-    if ((due & 1U) == 0 || fits(word.load(), carry_bits)) continue;
+    lib::int64_t& word = *address;
+    address = &cell_words::at(address, 1, words.plane_bytes);
+    if ((due & 1U) == 0 || fits(shared_word(word).load(), carry_bits)) continue;
     // If threads subtracted what they saw, they might all subtract the same excess.
-    const lib::int64_t taken = word.exchange(0);
-    add_to_word(words[plane], low_bits(taken, Format::width(plane)));
-    add_to_word(words[plane + 1], taken >> Format::width(plane));
+    const lib::int64_t taken = shared_word(word).exchange(0);
+    add_to_word(word, low_bits(taken, Format::width(plane)));
+    add_to_word(*address, taken >> Format::width(plane));
     mark<Format>(words, plane + 1);
     due |= 2U;
   }

@@ -7,9 +7,9 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Calls add(term) with this lane's term or a warp's, unless another lane does.
-template <class Format, class Add>
+template <class Format, class Quick, class Add>
 ATOMSPAN_FUNCTION void combine_terms(const cell_words& words, term<Format> own, bool alone,
-                                     bool quick, const Add& add) {
+                                     Quick quick, const Add& add) {
   if constexpr (target::is_gpu && !ATOMSPAN_UNOPTIMISED) {
     // Every thread's own memory has the same addresses.
     detail::combine<add_scaled>(
@@ -33,7 +33,7 @@ struct exact_cell : cell_words {
   }
 
   ATOMSPAN_FUNCTION void add(value_type value) const {
-    detail::combine_terms(*this, term_for(value), false, false,
+    detail::combine_terms(*this, term_for(value), false, never_quick{},
                           [&](term<Format> total)
                               ATOMSPAN_INLINED { detail::add_term(*this, total); });
   }

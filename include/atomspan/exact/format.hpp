@@ -74,15 +74,20 @@ struct exact_format {
   /// holds 2^61 of the largest terms.
   static constexpr int settled_bits = 40;
 
-  static constexpr int top = further_words(bits, digit_bits, spacing) + 1;
-  static constexpr int specials = top + 1;
-  static constexpr int planes = specials + 1;
-
   /// Terms that start in the same few words are scaled alike, so that a warp can combine them.
   static constexpr int window_words = 32 / spacing;
   static constexpr int window_bits = window_words * spacing;
   static constexpr int term_bits = lesser(precision + window_bits - 1, bits);
   static constexpr int term_digits = further_words(term_bits, digit_bits, spacing) + 1;
+
+  /// Up to 64 bits get no more words than they need, so the highest terms must stop short. A wider
+  /// range has a word for each digit of every term.
+  static constexpr bool is_tight = bits <= 64;
+  static constexpr int top = is_tight
+                                 ? further_words(bits, digit_bits, spacing) + 1
+                                 : (bits - precision) / window_bits * window_words + term_digits;
+  static constexpr int specials = top + 1;
+  static constexpr int planes = specials + 1;
 
   /// The bits from a word to the next.
   ATOMSPAN_FUNCTION static constexpr int width(int plane) {

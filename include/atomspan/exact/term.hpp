@@ -131,7 +131,8 @@ ATOMSPAN_FUNCTION digits<Format::term_digits> digits_of(term<Format> given) {
   }
   ATOMSPAN_UNROLL
   for (int i = is_long ? 1 : 0; i < last; ++i, rest >>= spacing) {
-    const bool whole = fits(rest, Format::digit_bits) || given.plane + i + 1 == Format::top;
+    const bool whole =
+        fits(rest, Format::digit_bits) || (Format::is_tight && given.plane + i + 1 == Format::top);
     made.of[i] = whole ? rest : low_bits(rest, spacing);
     made.due[i] = !ended && made.of[i] != 0;
     made.size |= size_of(made.of[i]);

@@ -8,9 +8,14 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
+/// Declared only, to find what a view's `data()` is.
+template <class Span>
+ATOMSPAN_HOST_DEVICE auto handle_in(const Span& span) -> decltype(span.data());
+
 /// A key is a distance from the lowest address, whatever the rank and strides. A view whose
 /// `Handle` is no pointer specialises this.
-template <class Span, class Op, class Handle = decltype(static_cast<const Span*>(nullptr)->data())>
+template <class Span, class Op,
+          class Handle = decltype(detail::handle_in(*static_cast<const Span*>(nullptr)))>
 class accumulator_output {
   using T = typename Span::element_type;
   using Reducer = reducer_for<Op, T>;

@@ -57,7 +57,11 @@ class converged_lanes {
   /// The mask, in a form that ptxas cannot take to be the same in all running lanes. After a loop
   /// that yields, lanes of two groups may run together; it would then let one group's pass a call
   /// on the strength of the other's, and those of it that came later would wait for ever.
-  ATOMSPAN_DEVICE lane_mask members() const { return mask_ | 1U << own_lane(); }
+  ATOMSPAN_DEVICE lane_mask members() const {
+    lane_mask own = 0;
+    asm("mov.u32 %0, %%lanemask_eq;" : "=r"(own));
+    return mask_ | own;
+  }
 
   lane_mask mask_ = 0;
 };
