@@ -191,7 +191,7 @@ TEST_CASE("a vector's zero or tiny component is exact, beside any others") {
   }
 }
 
-TEST_CASE("lanes do combine, and only where the whole address agrees") {
+TEST_CASE_TEMPLATE("lanes do combine, and only where the whole address agrees", T, int, long) {
   // Runs and mixtures, of two addresses that differ only in their high halves.
   for (const index_t run : {16, 1}) {
     for (const index_t active : {64, 21}) {
@@ -199,9 +199,10 @@ TEST_CASE("lanes do combine, and only where the whole address agrees") {
           place::global, {0, 0, 0}, active, BODY(device_span<int> span, index_t id) {
             const index_t which = id / run % 2;
             const auto address = static_cast<std::uintptr_t>(which + 1) << 32 | 64;
-            detail::combine<detail::add_op>(detail::bit_cast<const void*>(address), 1, false, false,
-                                            [&](int total) {
-                                              relaxed_view(span)[which] += total;
+            detail::combine<detail::add_op>(detail::bit_cast<const void*>(address), T{1}, false,
+                                            false, [&](T total, int lanes) {
+                                              relaxed_view(span)[which] +=
+                                                  total == lanes ? lanes : 1000;
                                               relaxed_view(span)[2] += 1;
                                             });
           });

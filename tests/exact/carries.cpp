@@ -131,6 +131,14 @@ TEST_CASE("one cell takes over 2^33 terms of the largest digit" *
   check_billions<double, fixed>(20);
 }
 
+TEST_CASE("an accumulator's own words do not overflow" * doctest::skip(ON_EXECUTOR)) {
+  const auto term = with_largest_digit<double, full_range>(20);
+  constexpr index_t times = 3 << 20;
+  const exact_sums<double> sums(support::here(), 1);
+  run_in_shape({1, 32}, adding<decltype(sums), double>{sums.view(), term, times, true});
+  CHECK(rounded(sums)[0] == times * term);
+}
+
 TEST_CASE("merge after merge of 2^20 grids stays exact") {
   exact_sums<double> sums(support::here(), cells);
   const double term = -all_ones<double>(3);

@@ -32,6 +32,10 @@ struct cell_elements {
     return typename Policy::template element<droppable_cell<Cell>>(
         of_cell{}, Policy::template make_cell<T>(address, layout, at, faults));
   }
+
+ private:
+  friend Policy;
+  cell_elements() = default;
 };
 }  // namespace exposed
 
