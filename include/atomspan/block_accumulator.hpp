@@ -5,6 +5,7 @@
 #if ATOMSPAN_HAS_CXX20
 
 #include <atomspan/atomic_span.hpp>
+#include <atomspan/exact/accumulator_output.hpp>
 #include <atomspan/reduce/accumulator_element.hpp>
 #include <atomspan/reduce/accumulator_output.hpp>
 #include <atomspan/reduce/accumulator_table.hpp>

@@ -4,8 +4,8 @@
 #include <atomspan/core/language.hpp>
 #if ATOMSPAN_HAS_CXX20
 
-#include <atomspan/block_accumulator.hpp>
-#include <atomspan/exact/accumulator_output.hpp>
+#include <atomspan/atomic_span.hpp>
+#include <atomspan/exact/elements.hpp>
 
 namespace ATOMSPAN_NAMESPACE {
 

@@ -4,6 +4,7 @@
 #include <atomspan/core/language.hpp>
 #if ATOMSPAN_HAS_CXX20
 
+#include <atomspan/block_accumulator.hpp>
 #include <atomspan/exact_span.hpp>
 
 // A run-time compiler gets only the views.

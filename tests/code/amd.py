@@ -32,6 +32,11 @@ KERNEL publish(int* flag, int value) {
   reinterpret_cast<int*>(shared_bytes)[LANE] = value;
   make_ref<thread_scope::device>(flag[LANE]).store(1, order::release);
 }
+#include <atomspan/exact_span.hpp>
+KERNEL exact(exact_span<float> narrow, exact_span<double> wide, const double* terms) {
+  narrow[LANE / 4] += static_cast<float>(terms[LANE]);
+  wide[LANE / 4] += terms[LANE];
+}
 """
 
 
@@ -166,6 +171,9 @@ def check_extras(listing, kernels):
     found = [line.split()[0] for line in matching(kernels["constants"], "global_atomic")]
     if len(found) != 2 or not all("_add" in name for name in found):
         yield f"adds of constants became {found}"
+    found = {line.split()[0] for line in matching(kernels["exact"], "(global|flat)_atomic")}
+    if {name.split("_")[2] for name in found} != {"add", "swap"} or re.search(r"_f\d", str(found)):
+        yield f"exact sums need more than PCIe carries: {found}"
     code = "\n".join(kernels["publish"])
     if not re.search(r"ds_(write|store).*(lgkmcnt\(0\)|dscnt 0x0).*global_store", code, re.S):
         yield "a release does not wait for a write to shared memory"
