@@ -73,21 +73,11 @@ class exact_sums {
   /// that.
   template <span_like Out>
   void round_into(const Out& out) const {
-    static_assert(detail::plain_span<Out> && Out::rank == Rank &&
-                      detail::lib::is_same_v<typename Out::element_type, T>,
+    constexpr bool suits = detail::plain_span<Out> && Out::rank == Rank &&
+                           detail::lib::is_same_v<typename Out::element_type, T>;
+    static_assert(suits,
                   "atomspan: round_into takes a plain, writable span of the sums' type and rank");
-    bool same_shape = true;
-    bool contiguous = true;
-    for (int axis = 0; axis < Rank; ++axis) {
-      same_shape = same_shape && out.extent(axis) == sums_.extent(axis);
-      contiguous = contiguous && out.stride(axis) == sums_.stride(axis);
-    }
-    if (!same_shape) {
-      detail::raise<shape_error>(
-          ("atomspan: cannot round sums of shape " + shape_of(sums_) + " into " + shape_of(out))
-              .c_str());
-    }
-    if (store_) store_->round({atomspan::with_bounds<bounds::unchecked>(out), contiguous});
+    if constexpr (suits) round(atomspan::with_bounds<bounds::unchecked>(out));
   }
 
   void clear() {
@@ -110,6 +100,21 @@ class exact_sums {
     sums_ = detail::view_access::make<span<>>(
         detail::first_cell<format>(store_ ? store_->words() : nullptr, cells),
         detail::row_major<Rank>{extents});
+  }
+
+  void round(strided_span<T, Rank, bounds::unchecked> out) const {
+    bool same_shape = true;
+    bool contiguous = true;
+    for (int axis = 0; axis < Rank; ++axis) {
+      same_shape = same_shape && out.extent(axis) == sums_.extent(axis);
+      contiguous = contiguous && out.stride(axis) == sums_.stride(axis);
+    }
+    if (!same_shape) {
+      detail::raise<shape_error>(
+          ("atomspan: cannot round sums of shape " + shape_of(sums_) + " into " + shape_of(out))
+              .c_str());
+    }
+    if (store_) store_->round({out, contiguous});
   }
 
   template <class Span>

@@ -28,7 +28,7 @@ concept own_span =
     requires(const S& span) { requires lib::is_same_v<S, decltype(detail::as_view(span))>; };
 
 template <class T, class Layout, bounds Bounds>
-void as_plain_span(const view<T, Layout, Bounds>&);
+ATOMSPAN_HOST_DEVICE void as_plain_span(const view<T, Layout, Bounds>&);
 
 /// Neither atomic nor watched, as the calls of the host want them.
 template <class Span>
