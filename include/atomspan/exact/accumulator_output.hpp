@@ -13,7 +13,6 @@ format_in(const view<T, Layout, Bounds, exact_elements<Format>, Faults>&);
 
 template <class Span, class Op>
 class accumulator_output<Span, Op, cell_words> {
-  static_assert(one_of<Op, add_op>, "atomspan: an accumulator over exact sums takes op::add");
   using Format = decltype(detail::format_in(*static_cast<const Span*>(nullptr)));
 
  public:
@@ -21,7 +20,9 @@ class accumulator_output<Span, Op, cell_words> {
   using table = accumulator_table<reducer>;
 
   ATOMSPAN_FUNCTION explicit accumulator_output(const Span& out)
-      : out_(out), cells_(detail::stretch_of(view_access::layout(out))) {}
+      : out_(out), cells_(detail::stretch_of(view_access::layout(out))) {
+    static_assert(one_of<Op, add_op>, "atomspan: an accumulator over exact sums takes op::add");
+  }
 
   ATOMSPAN_FUNCTION index_t keys() const { return cells_.length * Format::top; }
   ATOMSPAN_FUNCTION const Span& elements() const { return out_; }
