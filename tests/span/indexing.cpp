@@ -170,6 +170,27 @@ TEST_CASE("an int indexes an axis longer than any int") {
   }
 }
 
+TEST_CASE_TEMPLATE("a periodic grid of three axes wraps near and far", I, std::int8_t, int, long) {
+  const support::buffer<char> cells(3 * 1 * 5);
+  const device_span<char, 3, bounds::periodic> grid(cells.data(), 3, 1, 5);
+  std::vector<I> indices{std::numeric_limits<I>::min(), std::numeric_limits<I>::max()};
+  for (I index = -11; index <= 11; ++index) indices.push_back(index);
+  const support::buffer<I> given(indices);
+  const device_span all(given.data(), given.size());
+  const support::buffer<index_t> offsets(all.size() * all.size());
+  const device_span found(offsets.data(), all.size(), all.size());
+  support::launch(
+      all.size(), BODY(index_t i) {
+        for (index_t k = 0; k < all.size(); ++k)
+          found(i, k) = &grid(all[i], all[k] % 2, all[k]) - grid.data();
+      });
+  std::vector<index_t> expected;
+  for (const I i : indices) {
+    for (const I k : indices) expected.push_back((i % 3 + 3) % 3 * 5 + (k % 5 + 5) % 5);
+  }
+  CHECK(offsets.read() == expected);
+}
+
 TEST_CASE("a periodic grid of three axes has the right offsets, however large") {
   constexpr index_t big = index_t{1} << 16;
   const support::buffer<char> anchor(1);

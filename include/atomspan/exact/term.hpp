@@ -52,7 +52,8 @@ inline constexpr Bits limit_bits =
 /// `significand` times 2^`position` of the format's lowest unit, below its limit. `sign` is
 /// 0 or -1.
 template <class Format, class Bits>
-ATOMSPAN_FUNCTION term<Format> scaled_term(Bits significand, int position, int sign) {
+ATOMSPAN_FUNCTION term<Format> scaled_term(Bits significand, int position,
+                                           signed_word_t<Bits> sign) {
   if constexpr (Format::lowest > Format::least) {
     if (position < 0) significand = rounded_shift(significand, -position);
     position = greater(position, 0);
@@ -81,9 +82,9 @@ ATOMSPAN_FUNCTION term<Format> term_of(typename Format::number value, const Unus
   constexpr int first_position = Format::least - Format::lowest;
 
   const Bits magnitude = magnitude_bits(value);
-  const int sign = static_cast<int>(to_word(value) >> (8 * sizeof value - 32)) >> 31;
+  const auto sign = static_cast<signed_word_t<Bits>>(to_word(value)) >> (8 * sizeof value - 1);
   const int exponent = static_cast<int>(magnitude >> fraction) - 1;
-  Bits significand = (magnitude & (leading - 1)) | leading;
+  Bits significand = magnitude - static_cast<unsigned>(exponent) * leading;
   int position = first_position + exponent;
   if (normal_exponents == 0 || static_cast<unsigned>(exponent) > normal_exponents - 1U)
       [[unlikely]] {
@@ -100,12 +101,12 @@ template <int Count>
 struct digits {
   lib::int64_t of[static_cast<unsigned>(Count)];
   bool due[static_cast<unsigned>(Count)];  // most terms leave a word out
-  unsigned size;  // in units of 2^32, and no less than that of any digit that is due
+  unsigned size;  // in units of 2^32, and at most one less than any digit that is due
 };
 
 ATOMSPAN_FUNCTION unsigned size_of(lib::int64_t digit) {
   const auto high = static_cast<int>(digit >> 32);
-  return static_cast<unsigned>(high ^ high >> 31);
+  return static_cast<unsigned>(high < 0 ? -high : high);
 }
 
 /// For a term, or the sum of a warp's, whose last digit then has a few more bits.

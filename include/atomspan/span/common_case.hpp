@@ -1,7 +1,7 @@
 // The short way for an index that lies inside its axis, and so needs no mapping.
 #pragma once
 
-#include <atomspan/span/layout.hpp>
+#include <atomspan/span/index_rules.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -42,46 +42,6 @@ ATOMSPAN_FUNCTION constexpr index_t inside_position(Index index) {
   using without_sign = lib::conditional_t<has_31_bits<Index, Bounds>, unsigned, Index>;
   return static_cast<index_t>(static_cast<without_sign>(index));
 }
-
-/// Whether the short way is that of a `narrow_grid`, which saves multiplies from three axes up.
-template <bounds Bounds, class... Index>
-inline constexpr bool is_narrow_grid =
-    Bounds == bounds::periodic && sizeof...(Index) >= 3 && (has_31_bits<Index, Bounds> && ...);
-
-/// A grid's extents for the short way in 32 bits, which only the last step of an offset exceeds.
-/// The first is zero if that would be wrong, so that no index is inside.
-template <int Rank>
-class narrow_grid {
- public:
-  ATOMSPAN_FUNCTION constexpr explicit narrow_grid(const row_major<Rank>& layout) {
-    index_t rows = 1;
-    index_t excess = 0;
-    for (int axis = 0; axis < Rank; ++axis) {
-      extents_[axis] = static_cast<unsigned>(layout.extents[axis]);
-      excess |= layout.extents[axis] >> 31 | rows >> 32;
-      rows *= layout.extents[axis];
-    }
-    if (excess != 0) extents_[0] = 0;
-  }
-
-  template <integer... Index>
-  ATOMSPAN_FUNCTION constexpr bool has(Index... indices) const {
-    int axis = 0;
-    bool inside = true;
-    ((inside &= static_cast<word_t<decltype(+indices)>>(indices) < extents_[axis++]), ...);
-    return inside;
-  }
-
-  ATOMSPAN_FUNCTION constexpr index_t offset(const per_axis<Rank>& at) const {
-    unsigned row = 0;
-    for (int axis = 0; axis + 1 < Rank; ++axis)
-      row = row * extents_[axis] + static_cast<unsigned>(at[axis]);
-    return index_t{row} * extents_[Rank - 1] + at[Rank - 1];
-  }
-
- private:
-  unsigned extents_[static_cast<unsigned>(Rank)]{};
-};
 
 template <integer Index>
 ATOMSPAN_FUNCTION Index pinned(Index index) {

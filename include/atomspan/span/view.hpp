@@ -5,6 +5,7 @@
 #include <atomspan/span/common_case.hpp>
 #include <atomspan/span/first_axis.hpp>
 #include <atomspan/span/index_array.hpp>
+#include <atomspan/span/narrow_grid.hpp>
 #include <atomspan/span/reshape.hpp>
 #include <atomspan/span/slicing.hpp>
 #include <atomspan/span/view_access.hpp>
@@ -258,15 +259,13 @@ class view : private Faults {
     int axis = 0;
     constexpr bool narrow = dense && is_narrow_grid<Policy, decltype(detail::value_of(indices))...>;
     if constexpr (narrow) {
-      inside = narrow_grid<rank>(layout_).has(detail::value_of(indices)...);
+      inside = narrow_grid<rank>(layout_).find(at, offset, detail::value_of(indices)...);
     } else if constexpr (tests_first) {
       ((inside &= is_inside<Policy>(tried<Policy>(indices), layout_.extents[axis++])), ...);
     }
     if (inside) [[likely]] {
-      at = {inside_position<Policy>(tried<Policy>(indices))...};
-      if constexpr (narrow) {
-        offset = narrow_grid<rank>(layout_).offset(at);
-      } else {
+      if constexpr (!narrow) {
+        at = {inside_position<Policy>(tried<Policy>(indices))...};
         offset = layout_.offset(at);
       }
     } else if constexpr (tests_first && maps_indices<Policy>) {
