@@ -83,7 +83,8 @@ ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes&
   if (joined == 0) {
     const auto low = static_cast<unsigned>(address);
     const int last = target::highest_of(lanes.mask());
-    if (target::count_of(lanes.where(lanes.read(low, last) == low)) == 1) return {operand};
+    // Counting this vote in place of the shift can crash ptxas 13.0.
+    if (lanes.where(lanes.read(low, last) == low) == target::lane_mask{1} << last) return {operand};
   }
   const target::lane_mask peers = lanes.matching(address);
   detail::total_peers(lanes, peers, Op{}, operand);
