@@ -111,8 +111,8 @@ ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& la
   bool repeats = repeats_previous(lanes, static_cast<unsigned>(address));
   if (both_halves) repeats &= repeats_previous(lanes, high);
   target::lane_mask joined = lanes.where(repeats);
+  if (is_by_chance(lanes, joined, quick)) return {operand};
   if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
-    if (is_by_chance(lanes, joined, quick)) return {operand};
     return detail::share_among_peers<Op>(lanes, joined, address, operand);
   }
   if (!both_halves) joined &= lanes.where(repeats_previous(lanes, high));
