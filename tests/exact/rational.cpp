@@ -45,16 +45,20 @@ struct problem {
   std::vector<addend<T>> terms;
 };
 
-/// Through an accumulator with `room` bytes, if that is not negative.
 template <class Span, class T>
-struct add_all {
+struct add_directly {
+  ATOMSPAN_HOST_DEVICE void operator()(index_t thread, index_t threads,
+                                       device_span<char> /*storage*/) const {
+    for (index_t i = thread; i < terms.size(); i += threads) sums[terms[i].cell] += terms[i].value;
+  }
+  Span sums;
+  device_span<const addend<T>> terms;
+};
+
+template <class Span, class T>
+struct gather {
   ATOMSPAN_HOST_DEVICE void operator()(index_t thread, index_t threads,
                                        device_span<char> storage) const {
-    if (room < 0) {
-      for (index_t i = thread; i < terms.size(); i += threads)
-        sums[terms[i].cell] += terms[i].value;
-      return;
-    }
     const block_accumulator gathered(storage.first(room), sums, op::add);
     for (index_t i = thread; i < terms.size(); i += threads)
       gathered[terms[i].cell] += terms[i].value;
@@ -65,10 +69,14 @@ struct add_all {
   index_t room;
 };
 
+/// Through an accumulator with `room` bytes, if that is not negative. HIP's clang 15 crashes on a
+/// kernel that makes this choice itself.
 template <class Span, class T>
 void add(Span sums, const std::vector<addend<T>>& terms, launch_shape shape, index_t room = -1) {
   const support::buffer<addend<T>> given(terms);
-  run_in_shape(shape, add_all<Span, T>{sums, {given.data(), given.size()}, room});
+  const device_span<const addend<T>> all(given.data(), given.size());
+  if (room < 0) return run_in_shape(shape, add_directly<Span, T>{sums, all});
+  run_in_shape(shape, gather<Span, T>{sums, all, room});
 }
 
 template <class Span, class T>
