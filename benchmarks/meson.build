@@ -29,12 +29,13 @@ foreach vendor, gpu : gpus
   endforeach
 
   contenders = custom_target(
-    input: gpu['compile'].process('scatter/contenders.cpp', extra_args: gpu['pic']),
+    input: gpu['compile'].process('scatter/contenders.cpp', 'scatter/exact_sums.cpp', 'scatter/others.cpp', extra_args: gpu['pic']),
     output: 'scatter-@0@.so'.format(vendor),
     command: gpu['link'] + ['-shared'],
     build_by_default: true,
   )
   benchmark('scatter-' + vendor, python, args: ['-B', files('scatter/run.py'), contenders], timeout: 0)
+  benchmark('scatter-grid-' + vendor, python, args: ['-B', files('scatter/grid.py'), contenders], timeout: 0)
 endforeach
 
 if 'debug_device' in gpus.get('cuda', {})

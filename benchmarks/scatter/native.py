@@ -1,12 +1,24 @@
-"""Calls contenders.cpp, whose structures these mirror."""
+"""Calls contenders.cpp. These numbers and structures mirror those of problem.hpp and inputs.hpp."""
 
 import ctypes
+import importlib
+import importlib.util
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 
-Task = IntEnum("Task", "ADD COUNT MAXIMUM FLOAT_ROWS HALF_ROWS", start=0)
-Keys = IntEnum("Keys", "UNIFORM SKEWED SORTED ONE_KEY CHANGING GIVEN", start=0)
+Task = IntEnum(
+    "Task",
+    "F32_ADD F64_ADD BF16_ADD F32_UNORDERED I32_ADD U8_ADD "
+    "F32_MAXIMUM BF16_MAXIMUM I64_MAXIMUM F64_MULTIPLY F16_MULTIPLY",
+    start=0,
+)
+Keys = IntEnum("Keys", "UNIFORM SKEWED SORTED SEQUENTIAL STRIDED ONE_KEY CHANGING GIVEN", start=0)
+Values = IntEnum("Values", "NORMAL HALF_ZEROS BINADES FRACTIONS SIGNS ONE", start=0)
+
+Times = dict[str, float]
+OWN = ("asynchronous", "slowest", "checking", "reading", "scratch_bytes", "deterministic")
 
 
 @dataclass(frozen=True)
@@ -17,56 +29,67 @@ class Workload:
     count: int = 2**26
     columns: int = 1
     given: Sequence[int] = ()
+    task: Task = Task.F32_ADD
+    values: Values = Values.NORMAL
+    brief: bool = False
+    deterministic: bool = False  # whether to time that mode of PyTorch too
 
 
 class Request(ctypes.Structure):
     _fields_ = (
-        ("task", ctypes.c_int),
-        ("keys", ctypes.c_int),
-        ("count", ctypes.c_int64),
-        ("bins", ctypes.c_int64),
-        ("columns", ctypes.c_int64),
+        *((name, ctypes.c_int) for name in ("task", "keys", "values", "is_brief")),
+        *((name, ctypes.c_int64) for name in ("count", "bins", "columns")),
         ("given", ctypes.POINTER(ctypes.c_int)),
         ("given_count", ctypes.c_int64),
     )
 
 
-TIMES = ("asynchronous", "checking", "plain", "reading", "cub")
+TIMES = ("asynchronous", "slowest", "checking", "plain", "reading", "cub")
 
 
 class Reply(ctypes.Structure):
     _fields_ = (
         *((name, ctypes.c_double) for name in TIMES),
-        *((name, ctypes.c_void_p) for name in ("keys", "values", "expected")),
+        ("scratch_bytes", ctypes.c_int64),
+        *((name, ctypes.c_void_p) for name in ("keys", "values", "out")),
     )
 
 
-Peers = Callable[[Task, Workload, Reply], dict[str, float]]
+def best_peer(times: Times) -> float:
+    """0 without one."""
+    return min((time for name, time in times.items() if name not in OWN), default=0)
 
 
 class Contenders:
-    def __init__(self, path: str) -> None:
-        self.library = ctypes.CDLL(path)
-        self.library.measure.restype = ctypes.c_bool
+    def __init__(self, path: Path) -> None:
+        self.peers: Callable[[Workload, Reply, ctypes.CDLL], Times] = lambda *_: {}
+        version = "no PyTorch"
+        if importlib.util.find_spec("torch"):
+            module = importlib.import_module("torch_peer")
+            self.peers, version = module.measure, f"PyTorch {module.VERSION}"
+        self.library = ctypes.CDLL(str(path.resolve()))
+        self.library.measure.restype = self.library.output_is_right.restype = ctypes.c_bool
         self.library.gpu_name.restype = ctypes.c_char_p
         name = self.library.gpu_name()
         if name is None:
             raise SystemExit("the benchmark needs a GPU")
-        self.gpu: str = name.decode()
+        self.machine: str = f"{name.decode()}, {version}"
 
-    def measure(self, task: Task, load: Workload, peers: Peers | None) -> dict[str, float]:
+    def measure(self, load: Workload) -> Times:
         """Milliseconds, by contender."""
-        times: dict[str, float] = {}
+        times: Times = {}
 
         def with_buffers(address: int) -> None:
             reply = Reply.from_address(address)
-            others = peers(task, load, reply) if peers else {}
-            times.update({name: time for name in TIMES if (time := getattr(reply, name))}, **others)
+            others = self.peers(load, reply, self.library)
+            names = (*TIMES, "scratch_bytes")
+            times.update({name: time for name in names if (time := getattr(reply, name))}, **others)
 
         given = (ctypes.c_int * len(load.given))(*load.given)
-        request = Request(task, load.keys, load.count, load.bins, load.columns, given, len(given))
+        sizes = (load.count, load.bins, load.columns)
+        request = Request(load.task, load.keys, load.values, load.brief, *sizes, given, len(given))
         callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(with_buffers)
         # ctypes prints an exception in a callback and goes on, which leaves no times.
         if not self.library.measure(ctypes.byref(request), callback) or not times:
-            raise SystemExit(f"failed: {task.name}, {load.name}")
+            raise SystemExit(f"failed: {load.task.name}, {load.name}")
         return times

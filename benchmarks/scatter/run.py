@@ -1,28 +1,25 @@
 """Times scatter beside a plain kernel, CUB and, if it is installed, PyTorch. Prints Markdown."""
 
 import argparse
-import importlib
-import importlib.util
 import re
 import sysconfig
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from native import Contenders, Keys, Peers, Task, Workload
-
-Times = dict[str, float]
+from native import Contenders, Keys, Task, Times, Values, Workload, best_peer
 
 NINE = [
     Workload(f"{label} {keys.name.lower()}", keys, bins)
     for label, bins in (("256", 256), ("8192", 8192), ("2^20", 2**20))
     for keys in (Keys.UNIFORM, Keys.SKEWED, Keys.SORTED)
 ]
+LARGE = Workload("2^24 uniform", Keys.UNIFORM, 2**24)
 OTHERS = [
-    Workload("one hot key", Keys.ONE_KEY, 8192),
+    Workload("one hot key of 8192", Keys.ONE_KEY, 8192),
+    Workload("one hot key of 2^20", Keys.ONE_KEY, 2**20),
     Workload("32768 uniform", Keys.UNIFORM, 32768),
     Workload("32768 skewed", Keys.SKEWED, 32768),
-    Workload("2^24 uniform", Keys.UNIFORM, 2**24),
     Workload("2^24 skewed", Keys.SKEWED, 2**24),
     Workload("2^20, uniform then skewed", Keys.CHANGING, 2**20),
     Workload("1,000 updates, 2^20 uniform", Keys.UNIFORM, 2**20, count=1000),
@@ -31,20 +28,28 @@ OTHERS = [
     Workload("10x, 2^20 uniform", Keys.UNIFORM, 2**20, count=10 * 2**26),
 ]
 ROWS = [
-    Workload(keys.name.lower(), keys, 50_000, count=2**20, columns=128)
+    Workload(f"{width}, {keys.name.lower()}", keys, 50_000, count=2**27 // width, columns=width)
+    for width in (64, 128, 300, 1024)
     for keys in (Keys.UNIFORM, Keys.SKEWED)
+]
+EMBEDDING = [
+    Workload(f"{count} rows into 128256 x 4096", Keys.UNIFORM, 128256, count=count, columns=4096)
+    for count in (16, 8192)
 ]
 HEADINGS = {
     "asynchronous": "atomspan",
-    "checking": "checking form",
+    "slowest": "slowest run",
+    "checking": "default call",
     "reading": "read the inputs",
-    "plain": "`atomicAdd`",
+    "plain": "plain kernel",
     "cub": "CUB",
     "index_add_": "`index_add_`",
+    "scatter_add_": "`scatter_add_`",
     "bincount": "`bincount`",
     "scatter_reduce_": "`scatter_reduce_`",
+    "deterministic": "deterministic",
+    "scratch_bytes": "scratch, MiB",
 }
-NOT_PEERS = ("asynchronous", "checking", "reading")
 
 
 def word_ids(files: list[Path]) -> Workload:
@@ -58,55 +63,59 @@ def word_ids(files: list[Path]) -> Workload:
     return Workload(name, Keys.GIVEN, len(numbers), given=ids)
 
 
-def speedup(times: Times) -> float:
-    """Over the fastest peer; 0 without one."""
-    peers = [time for name, time in times.items() if name not in NOT_PEERS]
-    return min(peers, default=0) / times["asynchronous"]
-
-
-def table(title: str, loads: list[Workload], measure: Callable[[Workload], Times]) -> list[Times]:
-    rows = [measure(load) for load in loads]
+def table(title: str, loads: list[Workload], contenders: Contenders) -> None:
+    rows = [contenders.measure(load) for load in loads]
     columns = [name for name in HEADINGS if name in rows[0]]
     print(f"\n### {title}\n\n| Keys |", *(f"{HEADINGS[name]} |" for name in columns), "speed-up |")
     print("|---" * (len(columns) + 2) + "|")
     for load, times in zip(loads, rows, strict=True):
-        gain = f"{speedup(times):.2f}" if speedup(times) else "-"
-        print(f"| {load.name} |", *(f"{times[name]:.3g} |" for name in columns), gain, "|")
-    return rows
+        gain = best_peer(times) / times["asynchronous"]
+        shown = {**times, "scratch_bytes": round(times["scratch_bytes"] / 2**20)}
+        cells = (f"{float(f'{shown[name]:.3g}'):g}" if name in shown else "-" for name in columns)
+        print(f"| {load.name} |", " | ".join(cells), "|", f"{gain:.2f}" if gain else "-", "|")
+    if [load.name for load in loads[: len(NINE)]] == [load.name for load in NINE]:
+        summarise(rows[: len(NINE)])
 
 
 def summarise(rows: list[Times]) -> None:
-    gains = [speedup(times) for times in rows[: len(NINE)]]
-    if all(gains):
-        print(f"\nGeometric mean of the first nine: {geometric_mean(gains):.2f}.", flush=True)
+    if all(map(best_peer, rows)):
+        logged, default = (
+            geometric_mean(best_peer(times) / times[form] for times in rows)
+            for form in ("asynchronous", "checking")
+        )
+        text = f"Geometric mean of the first nine: {logged:.2f}; of the default call, {default:.2f}."
+        print("\n" + text, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path, help="the built contenders.cpp")
     parser.add_argument("--text", type=Path, nargs="+", help="default: Python's standard library")
+    parser.add_argument("--only", default="", help="a pattern for the titles of the tables")
     arguments = parser.parse_args()
 
-    peers: Peers | None = None
-    version = "no PyTorch"
-    if importlib.util.find_spec("torch"):
-        module = importlib.import_module("torch_peer")
-        peers, version = module.measure, f"PyTorch {module.VERSION}"
-    contenders = Contenders(str(arguments.library.resolve()))
+    contenders = Contenders(arguments.library)
     library = Path(sysconfig.get_path("stdlib"))
     sources = [path for path in sorted(library.rglob("*.py")) if "site-packages" not in path.parts]
-    keyed = [*NINE, word_ids(arguments.text or sources)]
+    keyed = [*NINE, word_ids(arguments.text or sources), LARGE]
 
-    def runner(task: Task, others: Peers | None) -> Callable[[Workload], Times]:
-        return lambda load: contenders.measure(task, load, others)
+    def of(loads: list[Workload], task: Task, values: Values = Values.NORMAL) -> list[Workload]:
+        return [replace(load, task=task, values=values) for load in loads]
 
-    print(f"{contenders.gpu}, {version}. Milliseconds; speed-up over the fastest peer.")
-    summarise(table("f32 add", keyed, runner(Task.ADD, peers)))
-    summarise(table("Counting", keyed, runner(Task.COUNT, None)))
-    summarise(table("f32 maximum", keyed, runner(Task.MAXIMUM, peers)))
-    table("Rows of f32", ROWS, runner(Task.FLOAT_ROWS, peers))
-    table("Rows of f16", ROWS, runner(Task.HALF_ROWS, peers))
-    table("Other keys and sizes, f32 add", OTHERS, runner(Task.ADD, None))
+    tables = {
+        "f32 add": [replace(load, deterministic=True) for load in keyed],
+        "f64 add": of(keyed, Task.F64_ADD),
+        "f32 unordered_add": of([*keyed, *ROWS[2:4]], Task.F32_UNORDERED),
+        "Counting": of(keyed, Task.I32_ADD, Values.ONE),
+        "f32 maximum": of([*keyed, *ROWS[2:4]], Task.F32_MAXIMUM, Values.FRACTIONS),
+        "Rows of f32": ROWS,
+        "Rows of bf16": of([*ROWS, *EMBEDDING], Task.BF16_ADD),
+        "Other keys and sizes, f32 add": OTHERS,
+    }
+    print(f"{contenders.machine}. Milliseconds; speed-up over the fastest peer.")
+    for title, loads in tables.items():
+        if re.search(arguments.only, title):
+            table(title, loads, contenders)
 
 
 if __name__ == "__main__":

@@ -7,23 +7,18 @@ from tests.support.tools import INCLUDE, finish
 LAYERS = [
     "core",
     "arch",
-    "runtime",
     "atomic",
     "span",
     "views",
     "reduce",
+    "runtime",
     "exact",
     "scatter",
     "interop",
 ]
 ENTRY_POINTS = len(LAYERS)
 # These stay apart although their order would allow it.
-UNKNOWN_TO = {
-    "span": {"runtime", "atomic"},
-    "atomic": {"runtime"},
-    "views": {"runtime"},
-    "reduce": {"runtime"},
-}
+UNKNOWN_TO = {"span": {"atomic"}}
 VENDORS = {"cuda", "hip"}
 
 

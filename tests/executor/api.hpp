@@ -159,6 +159,7 @@ hipError_t hipHostRegister(void* data, std::size_t bytes, unsigned flags);
 hipError_t hipHostUnregister(void* data);
 hipError_t hipMemAdvise(const void* data, std::size_t bytes, hipMemoryAdvise advice, int device);
 
+hipError_t hipMemGetInfo(std::size_t* unused, std::size_t* total);
 hipError_t hipMemPoolCreate(hipMemPool_t* pool, const hipMemPoolProps* properties);
 hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value);
 hipError_t hipMemPoolDestroy(hipMemPool_t pool);

@@ -86,6 +86,11 @@ hipError_t hipMemAdvise(const void* data, std::size_t /*bytes*/, hipMemoryAdvise
   return status(change(data, [](allocation& found) { found.fine_grained = false; }));
 }
 
+hipError_t hipMemGetInfo(std::size_t* unused, std::size_t* total) {
+  *unused = *total = memory_bytes;
+  return hipSuccess;
+}
+
 // A pool is an allocation, so that a reset destroys it.
 hipError_t hipMemPoolCreate(hipMemPool_t* pool, const hipMemPoolProps* /*properties*/) {
   return hipMalloc(pool, 1);
@@ -104,6 +109,7 @@ hipError_t hipMallocFromPoolAsync(void** data, std::size_t bytes, hipMemPool_t p
 }
 
 hipError_t hipMallocAsync(void** data, std::size_t bytes, hipStream_t /*stream*/) {
+  if (bytes > memory_bytes) return status(false, hipErrorOutOfMemory);
   *data = allocate(bytes, {.home = current_device()});
   return hipSuccess;
 }

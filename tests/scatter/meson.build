@@ -15,6 +15,24 @@ programs += {
     'sources': files('results.cpp'),
     'slow': ['cuda', 'hip', 'gfx908', 'gfx942', 'gfx1030'],
   },
+  'scatter-exact': {
+    'sources': files('exact.cpp'),
+    'for': one_target,
+    'slow': ['cuda', 'hip'],
+  },
+  'scatter-exact-fast-math': {
+    'sources': files('exact.cpp'),
+    'for': ['cuda', 'hip'],
+    'fast_math': true,
+    'slow': ['cuda', 'hip'],
+  },
+  'scatter-rational': {
+    'sources': files('rational.cpp'),
+    'runner': files('../exact/rational.py'),
+    'for': one_target,
+    'slow': ['cuda', 'hip'],
+  },
+  'scatter-sums': {'sources': files('sums.cpp', 'scratch.cpp'), 'for': one_target},
   'scatter-wide': {
     'sources': files('wide.cpp'),
     'for': native_builds,

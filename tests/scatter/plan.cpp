@@ -1,8 +1,13 @@
 // The plan, which needs no GPU.
+#include <doctest/doctest.h>
+
 #include <set>
 
+#include <atomspan/scatter/gpu_plan.hpp>
+#include <atomspan/scatter/host_plan.hpp>
+
 #include "tests/executor/settings.hpp"
-#include "tests/scatter/reference.hpp"
+#include "tests/scatter/scenarios.hpp"
 
 using namespace atomspan::detail;
 using testing::index_t;
@@ -10,7 +15,6 @@ using testing::index_t;
 namespace {
 
 using sums = reducer<add_op, float>;
-using half_sums = reducer<add_op, binary16>;
 
 constexpr gpu_limits h100{132, 227 * 1024};
 // Beside it, a small NVIDIA GPU, a large AMD one and the executor.
@@ -29,7 +33,7 @@ std::vector<scatter_sizes> sizes_of_scenarios() {
 
 template <class Reducer>
 void check_fits(scatter_sizes sizes, gpu_limits gpu) {
-  const gpu_plan plan = plan_on_gpu<Reducer>(sizes, gpu);
+  const stream_plan plan = plan_stream<Reducer>(sizes, gpu);
   const row_bands bands(sizes.columns);
   INFO(sizes.updates, " into ", sizes.bins, " x ", sizes.columns);
   CHECK(static_cast<index_t>(plan.table.bytes<typename Reducer::state>()) <= gpu.shared_bytes);
@@ -40,33 +44,86 @@ void check_fits(scatter_sizes sizes, gpu_limits gpu) {
   CHECK((plan.rounds_per_flush() > 0) == plan.table.is_cache());
 }
 
+template <class Op, class Number>
+gpu_plan plan_of(scatter_sizes sizes, gpu_limits gpu, bool checks = false) {
+  return sizes.has_rows ? plan_on_gpu<gpu_choices<Op, Number, true>>(sizes, gpu, checks)
+                        : plan_on_gpu<gpu_choices<Op, Number, false>>(sizes, gpu, checks);
+}
+
+template <class Op, class Number>
+void check_scratch(scatter_sizes sizes, gpu_limits gpu) {
+  using Tally = tally_for<Op, Number>;
+  INFO(sizes.updates, " into ", sizes.bins, " x ", sizes.columns, " of ", sizeof(Number), " bytes");
+  const gpu_plan plan = plan_of<Op, Number>(sizes, gpu, true);
+  CHECK(plan.scratch_bytes + scratch_layout::alignment <= sizes.most_scratch(sizeof(Number)));
+  CHECK(plan_of<Op, Number>(sizes, gpu).scratch_bytes <= plan.scratch_bytes);
+  if (plan.strategy != gpu_strategy::buckets && plan.strategy != gpu_strategy::buckets_if_spread) return;
+  const bucket_plan buckets = plan_buckets<Tally>(sizes, gpu);
+  CHECK(buckets.sorting_bytes <= gpu.shared_bytes);
+  CHECK(buckets.map.bucket_bits + buckets.map.place_bits <= 31);
+}
+
 }  // namespace
 
 TEST_CASE("the scenarios of the result tests reach every strategy") {
   for (const gpu_limits gpu : gpus) {
-    std::set<gpu_strategy> reached;
+    std::set<stream_strategy> reached;
     for (const scatter_sizes sizes : sizes_of_scenarios())
-      reached.insert(plan_on_gpu<sums>(sizes, gpu).strategy);
+      reached.insert(plan_stream<sums>(sizes, gpu).strategy);
     CAPTURE(gpu.multiprocessors);
-    CHECK(reached.size() == static_cast<std::size_t>(gpu_strategy::count));
+    CHECK(reached.size() == static_cast<std::size_t>(stream_strategy::count));
+  }
+  for (const gpu_limits gpu : gpus) {
+    std::set<gpu_strategy> exact;
+    std::set<gpu_strategy> unordered;
+    for (const scatter_sizes sizes : sizes_of_scenarios()) {
+      exact.insert(plan_of<add_op, float>(sizes, gpu).strategy);
+      unordered.insert(plan_of<unordered_add_op, brain16>(sizes, gpu).strategy);
+    }
+    using enum gpu_strategy;
+    CHECK(exact == std::set{streaming, sums_in_table, buckets, groups});
+    CHECK(unordered == std::set{streaming, through_states, buckets, groups});
   }
   std::set<host_strategy> reached;
-  for (const scatter_sizes sizes : sizes_of_scenarios()) {
-    reached.insert(plan_on_host<sums>(sizes, [] { return 2; }).strategy);
-    reached.insert(plan_on_host<half_sums>(sizes, [] { return 2; }).strategy);
-  }
+  for (const scatter_sizes sizes : sizes_of_scenarios())
+    reached.insert(plan_on_host<exact_tally<float>>(sizes, [] { return 3; }).strategy);
   CHECK(reached.size() == static_cast<std::size_t>(host_strategy::count));
+}
+
+TEST_CASE("an unordered sum of floats or doubles takes no scratch") {
+  for (const scatter_sizes sizes : {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {
+    CHECK(plan_of<unordered_add_op, float>(sizes, h100).scratch_bytes == 0);
+    CHECK(plan_of<unordered_add_op, double>(sizes, h100).scratch_bytes == 0);
+  }
+}
+
+TEST_CASE("scratch is at most twice the inputs and 32 MiB, whatever the output's size") {
+  std::mt19937_64 random(12);
+  const auto up_to = [&](unsigned bits) {
+    return 1 + static_cast<index_t>(random() % (std::uint64_t{1} << random() % bits));
+  };
+  for (int round = 0; round < 20000; ++round) {
+    const bool rows = round % 2 == 0;
+    const scatter_sizes sizes{up_to(31), up_to(35), rows ? up_to(round % 4 == 0 ? 6 : 14) : 1, rows, 1, round % 5 == 0};
+    const gpu_limits gpu = gpus[round % 3];
+    check_scratch<add_op, float>(sizes, gpu);
+    check_scratch<add_op, double>(sizes, gpu);
+    check_scratch<add_op, brain16>(sizes, gpu);
+    check_scratch<multiply_op, binary16>(sizes, gpu);
+    check_scratch<maximum_op, unsigned char>(sizes, gpu);
+    check_scratch<add_op, long long>(sizes, gpu);
+  }
 }
 
 TEST_CASE("the benchmark's workloads get the strategies that were measured") {
   const auto strategy = [](index_t updates, index_t bins, index_t columns) {
-    return plan_on_gpu<sums>({updates, bins, columns, columns > 1}, h100).strategy;
+    return plan_stream<sums>({updates, bins, columns, columns > 1}, h100).strategy;
   };
-  CHECK(strategy(1000, 1 << 20, 1) == gpu_strategy::elements_straight);
-  CHECK(strategy(1 << 26, 256, 1) == gpu_strategy::elements_in_copies);
-  CHECK(strategy(1 << 26, 32768, 1) == gpu_strategy::elements_in_table);
-  CHECK(strategy(1 << 26, 1 << 20, 1) == gpu_strategy::elements_in_cache);
-  CHECK(strategy(1 << 20, 50000, 128) == gpu_strategy::rows_in_cache);
+  CHECK(strategy(1000, 1 << 20, 1) == stream_strategy::elements_straight);
+  CHECK(strategy(1 << 26, 256, 1) == stream_strategy::elements_in_copies);
+  CHECK(strategy(1 << 26, 32768, 1) == stream_strategy::elements_in_table);
+  CHECK(strategy(1 << 26, 1 << 20, 1) == stream_strategy::elements_in_cache);
+  CHECK(strategy(1 << 20, 50000, 128) == stream_strategy::rows_in_cache);
 }
 
 TEST_CASE("any plan fits its GPU") {

@@ -18,17 +18,17 @@ TEST_CASE("integer scatters equal a serial run") {
 }
 
 TEST_CASE("floating scatters equal a serial run where that is exact") {
-  check_elements<float, int>(op::add, operation::add);
+  check_elements<float, int>(op::unordered_add, operation::add);
   check_elements<float, int>(op::maximum, operation::fmaximum);
   check_elements<double, long>(op::fmin, operation::fminimum_num);
-  check_elements<half, int>(op::add, operation::add);
+  check_elements<half, int>(op::unordered_add, operation::add);
   check_elements<bfloat16, int>(op::multiply, operation::mul);
-  check_rows<float, int>(op::add, operation::add);
-  check_rows<bfloat16, long>(op::add, operation::add);
+  check_rows<float, int>(op::unordered_add, operation::add);
+  check_rows<bfloat16, long>(op::unordered_add, operation::add);
   check_rows<half, int>(op::minimum, operation::fminimum);
 }
 
-TEST_CASE("floating sums stay within the summation bound") {
+TEST_CASE("unordered sums stay within the summation bound") {
   constexpr index_t count = 300'000;
   const std::vector<int> indices = draw_keys<int>(keys::skewed, count, 1000);
   std::mt19937_64 random(3);
@@ -46,21 +46,21 @@ TEST_CASE("floating sums stay within the summation bound") {
   const support::buffer<int> picks(indices);
   const support::buffer<float> in(values);
   const support::buffer<float> out(1000);
-  scatter_add(here(), device_span(out.data(), 1000), device_span(picks.data(), count),
-              device_span(in.data(), count));
+  scatter_reduce(here(), device_span(out.data(), 1000), device_span(picks.data(), count),
+              device_span(in.data(), count), op::unordered_add);
   const std::vector<float> got = out.read();
   for (std::size_t bin = 0; bin < got.size(); ++bin) {
     CHECK(std::abs(got[bin] - sums[bin]) <= terms[bin] * 0x1p-24 * magnitudes[bin]);
   }
 }
 
-TEST_CASE("halves are summed in float, and bins that no index names keep their bits") {
+TEST_CASE("unordered halves are summed in float, and bins that no index names keep their bits") {
   const half nan = from_bits<half>(0x7d01);
   const support::buffer<half> out(std::vector{nan, half(0.0F), from_bits<half>(0x8000), nan});
   const support::buffer<int> one(std::vector{1});
   // Added one by one, a half would stop growing at 8.
-  scatter_add(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}),
-              half(0x1p-8F));
+  scatter_reduce(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}),
+              half(0x1p-8F), op::unordered_add);
   const std::vector<half> got = out.read();
   CHECK(static_cast<float>(got[1]) == 4096);
   CHECK(bits_of(got[0]) == 0x7d01);
@@ -68,18 +68,18 @@ TEST_CASE("halves are summed in float, and bins that no index names keep their b
   CHECK(bits_of(got[3]) == 0x7d01);
 }
 
-TEST_CASE("complex numbers and pairs are added in each component") {
+TEST_CASE("unordered complex numbers and pairs are added in each component") {
   using complex = std::complex<float>;
   constexpr index_t count = 9000;
   const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, 3));
   const support::buffer<complex> in(std::vector<complex>(count, {1, -2}));
   const support::buffer<complex> out(3);
   const device_span indices(picks.data(), count);
-  scatter_add(here(), device_span(out.data(), 3), indices, device_span(in.data(), count));
+  scatter_reduce(here(), device_span(out.data(), 3), indices, device_span(in.data(), count), op::unordered_add);
   CHECK(out.read() == std::vector<complex>(3, {3000, -6000}));
 
   const support::buffer<half2> pairs(3);
-  scatter_add(here(), device_span(pairs.data(), 3), indices, from_bits<half2>(0xc0003c00));
+  scatter_reduce(here(), device_span(pairs.data(), 3), indices, from_bits<half2>(0xc0003c00), op::unordered_add);
   CHECK(bits_of(pairs.read()[2]) == (bits_of(half(-6000.0F)) << 16 | bits_of(half(3000.0F))));
 }
 
@@ -88,7 +88,7 @@ TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) 
   constexpr index_t elements = ON_EXECUTOR ? 1'100'000 : 40'000'000;
   constexpr index_t rows = ON_EXECUTOR ? 140'000 : 600'000;
   check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, elements, 300'000});
-  check_scatter<float, int, 2>(op::add, operation::add, {keys::skewed, rows, 30'000, 32});
+  check_scatter<float, int, 2>(op::unordered_add, operation::add, {keys::skewed, rows, 30'000, 32});
 }
 
 TEST_CASE("more than 2^32 updates" * doctest::skip(!GPU_BUILD || ON_EXECUTOR)) {

@@ -114,8 +114,10 @@ namespace target = host_backend;
 // A rare path, of which a CUDA kernel gets one copy and not one for each use.
 #if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP
 #define ATOMSPAN_RARE_FUNCTION __host__ __device__ __noinline__
+#define ATOMSPAN_RARE_DEVICE __device__ __noinline__
 #else
 #define ATOMSPAN_RARE_FUNCTION ATOMSPAN_FUNCTION
+#define ATOMSPAN_RARE_DEVICE ATOMSPAN_DEVICE
 #endif
 
 // A tag object that device code may bind a reference to.

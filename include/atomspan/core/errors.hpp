@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 #include <stdexcept>
 
 #include <atomspan/core/fault.hpp>
@@ -28,6 +29,16 @@ class shape_error : public std::invalid_argument {
 };
 
 namespace detail {
+
+/// A `std::bad_alloc` with a message.
+class no_room : public std::bad_alloc {
+ public:
+  explicit no_room(const char* message) : text_(message) {}
+  const char* what() const noexcept override { return text_.what(); }
+
+ private:
+  std::runtime_error text_;  // unlike a string, it is copied without throwing
+};
 
 template <class Error>
 [[noreturn]] void raise(const char* message) {

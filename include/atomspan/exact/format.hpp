@@ -24,6 +24,15 @@ namespace detail {
 ATOMSPAN_FUNCTION constexpr int lesser(int a, int b) { return a < b ? a : b; }
 ATOMSPAN_FUNCTION constexpr int greater(int a, int b) { return a < b ? b : a; }
 
+template <class Float>
+struct float_range {
+  using number = Float;
+  static constexpr int precision = fraction_bits<Float> + 1;
+  /// No Float reaches 2^beyond, and all are multiples of 2^least.
+  static constexpr int beyond = 1 << (8 * int{sizeof(Float)} - precision - 1);
+  static constexpr int least = 3 - beyond - precision;
+};
+
 /// No term's digit has more bits. carrying.hpp says why.
 inline constexpr int widest_digit = 42;
 
@@ -55,10 +64,9 @@ struct exact_format {
   static constexpr fixed_range range{Low, High};
   static constexpr bool is_fixed = Low != full_range.low || High != full_range.high;
 
-  static constexpr int precision = fraction_bits<Float> + 1;
-  /// No Float reaches 2^beyond, and all are multiples of 2^least.
-  static constexpr int beyond = sizeof(Float) == 4 ? 128 : 1024;
-  static constexpr int least = 3 - beyond - precision;
+  static constexpr int precision = float_range<Float>::precision;
+  static constexpr int beyond = float_range<Float>::beyond;
+  static constexpr int least = float_range<Float>::least;
 
   /// The 18 centres a window on 1, so that the commonest magnitudes share one.
   static constexpr int lowest = is_fixed ? greater(Low, least) : least - 18;

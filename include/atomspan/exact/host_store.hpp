@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-#include <new>
-#include <stdexcept>
 #include <thread>
 
 #include <atomspan/core/errors.hpp>
@@ -13,16 +11,6 @@
 #include <atomspan/runtime/host/shares.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-/// A `std::bad_alloc` with a message.
-class no_room : public std::bad_alloc {
- public:
-  explicit no_room(const char* message) : text_(message) {}
-  const char* what() const noexcept override { return text_.what(); }
-
- private:
-  std::runtime_error text_;  // unlike a string, it is copied without throwing
-};
 
 template <class Format, int Rank, class T = typename Format::number>
 class host_store final : public exact_store<T, Rank> {

@@ -11,17 +11,19 @@ class leading_bits {
  public:
   /// `digit` is not zero, and what came before is at most about half of one of its units.
   ATOMSPAN_FUNCTION void put(lib::int64_t digit, int exponent) {
-    int gap = whole_ == 0 && fraction_ == 0 ? 0 : lesser(exponent - exponent_, 128);
+    int gap = is_zero() ? 0 : lesser(exponent - exponent_, 128);
     for (; gap > 0; gap -= 63) shift_down(lesser(gap, 63));
     whole_ += digit;
     exponent_ = exponent;
   }
 
+  ATOMSPAN_FUNCTION bool is_zero() const { return whole_ == 0 && fraction_ == 0; }
+
   template <class Format, class Float = typename Format::number>
   ATOMSPAN_FUNCTION Float rounded() {
     using Bits = word_t<Float>;
-    if (whole_ == 0 && fraction_ == 0) return detail::bit_cast<Float>(Bits{0});
-    const Bits sign = whole_ < 0 ? sign_bit<Float> : 0;
+    if (is_zero()) return detail::bit_cast<Float>(Bits{0});
+    const Bits sign = whole_ < 0 ? sign_bit<Float> : Bits{0};
     if (whole_ < 0) {
       whole_ = ~whole_ + (fraction_ == 0 ? 1 : 0);
       fraction_ = 0 - fraction_;
@@ -35,11 +37,11 @@ class leading_bits {
 
     const int unit = greater(last_bit + 62 - Format::precision, Format::least);
     if (unit + Format::precision > Format::beyond)
-      return detail::bit_cast<Float>(Bits{sign | infinity_bits<Float>});
+      return detail::bit_cast<Float>(static_cast<Bits>(sign | infinity_bits<Float>));
     // The leading bit, and any carry of the rounding, add to the exponent.
     const auto significand = static_cast<Bits>(rounded_shift(fraction_, unit - last_bit));
     const auto exponent = static_cast<Bits>(unit - Format::least) << (Format::precision - 1);
-    return detail::bit_cast<Float>(Bits{sign | (exponent + significand)});
+    return detail::bit_cast<Float>(static_cast<Bits>(sign | (exponent + significand)));
   }
 
  private:
@@ -63,7 +65,7 @@ ATOMSPAN_FUNCTION Float special_value(lib::int64_t kinds) {
   constexpr Bits quiet = Bits{1} << (fraction_bits<Float> - 1);
   const Bits rest =
       kinds == plus_infinity ? 0 : (kinds == minus_infinity ? sign_bit<Float> : quiet);
-  return detail::bit_cast<Float>(Bits{infinity_bits<Float> | rest});
+  return detail::bit_cast<Float>(static_cast<Bits>(infinity_bits<Float> | rest));
 }
 
 /// For a cell that nobody updates.

@@ -129,6 +129,13 @@ concept warps = requires {
   { platform::from_lane_below(1U, 1U) } -> is<unsigned>;
 };
 
+/// core/*/arithmetic.hpp, for the same. No flag makes them flush a subnormal.
+template <class Wide>
+concept conversions = requires(Wide wide) {
+  { platform::to_double(1.0F) } -> is<Wide>;
+  { platform::nearest_float(wide) } -> is<float>;
+};
+
 /// runtime/*/queries.hpp, of the current device. Its api.hpp spells the calls that vendors share.
 template <class Pointer>
 concept queries = requires(Pointer pointer) {
@@ -142,7 +149,7 @@ concept queries = requires(Pointer pointer) {
   allow_shared_bytes(pointer, 1U);
 };
 
-static_assert(warps<platform::lane_mask> && queries<const void*>);
+static_assert(warps<platform::lane_mask> && conversions<double> && queries<const void*>);
 #endif
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::duties

@@ -1,7 +1,10 @@
 // Where a call of the host does its work.
 #pragma once
 
-#include <atomspan/core/config.hpp>
+#include <cstddef>
+#include <optional>
+
+#include <atomspan/span/spans.hpp>
 #if ATOMSPAN_HAS_GPU
 #include <atomspan/runtime/gpu/calls.hpp>
 #endif
@@ -22,8 +25,16 @@ struct on_gpu {
   explicit on_gpu(detail::gpu_stream on = nullptr) : stream(on) {}
   on_gpu(detail::gpu_stream on, fault_log& faults) : stream(on), log(&faults) {}
 
+  /// A scatter then allocates nothing. The bytes are its own until the stream has run it.
+  [[nodiscard]] on_gpu with_scratch(device_span<std::byte> bytes) const {
+    on_gpu made = *this;
+    made.scratch = bytes;
+    return made;
+  }
+
   detail::gpu_stream stream;
   fault_log* log = nullptr;
+  std::optional<device_span<std::byte>> scratch;
 };
 #endif
 

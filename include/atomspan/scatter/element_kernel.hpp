@@ -5,6 +5,7 @@
 #include <atomspan/reduce/hot_keys.hpp>
 #include <atomspan/reduce/runs.hpp>
 #include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/stream_plan.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -63,12 +64,13 @@ class element_scatter {
         const auto index = now.indices.item[i];
         keys[i] = static_cast<unsigned>(index);
         plain &= sizeof index <= sizeof bins ? keys[i] < bins : within(index, bins);
-        states[i] = job_.is_scalar() ? job_.scalar : Reducer::lift(now.values.item[i]);
+        states[i] = Reducer::lift(job_.is_scalar() ? job_.scalar : now.values.item[i]);
       }
       if (!plain) {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          keys[i] = static_cast<unsigned>(detail::checked_bin(job_, setting_, now.indices.item[i]));
+          const auto index = static_cast<typename Job::index_type>(now.indices.item[i]);
+          keys[i] = static_cast<unsigned>(detail::checked_bin(job_, setting_.call, index, first + i, true));
         }
       }
       const platform::lane_mask repeating = repeating_lanes(keys[group_size - 1]);
@@ -94,7 +96,7 @@ class element_scatter {
       State state[1] = {};
       if (update < job_.updates()) {
         state[0] = job_.value(update, 0);
-        key[0] = detail::checked_bin(job_, setting_, job_.indices[update]);
+        key[0] = detail::checked_bin(job_, setting_.call, job_.indices[update], update, true);
       }
       const platform::lane_mask repeating = repeating_lanes(key[0]);
       if (has_runs(repeating)) combine_runs<Reducer>(key, state, repeating);
@@ -152,7 +154,7 @@ class element_scatter {
 template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     scatter_elements(Job job, kernel_setting setting) {
-  element_scatter<Job>(job, setting).run();
+  if (!setting.is_called_off()) element_scatter<Job>(job, setting).run();
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,84 +1,83 @@
 // Scatter on host threads. No two write one element, so it needs no atomics.
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <thread>
-#include <vector>
 
-#include <atomspan/runtime/host/shares.hpp>
-#include <atomspan/scatter/job.hpp>
+#include <atomspan/scatter/host_buckets.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-template <class Reducer, class T>
-void apply_plainly(T& element, typename Reducer::state state) {
-  detail::write_bytes(std::addressof(element),
-                      Reducer::applied(detail::bit_cast<number_t<T>>(element), state));
-}
-
-/// Applies the updates in [first, last) that fall in the bins [low, high).
+/// Applies the updates that fall in the bins [low, high). It first picks them out of a stretch with
+/// no branch, since that would mostly be guessed wrong.
 template <class Job>
-void scatter_serially(const Job job, index_t first, index_t last, index_t low, index_t high) {
-  for (index_t update = first; update < last; ++update) {
-    const auto [bin, valid] = job.bin_of(job.indices[update]);
-    if ((!Job::may_fault && !valid) || bin < low || bin >= high) continue;
+void scatter_in_place(const Job job, index_t low, index_t high) {
+  const auto apply = [job](index_t update, index_t bin) {
     for (index_t column = 0; column < job.columns(); ++column) {
-      detail::apply_plainly<typename Job::reducer>(job.out(bin, column), job.value(update, column));
+      auto* const element = &job.out(bin, column);
+      detail::write_bytes(element, Job::reducer::applied(read_number(element), job.value(update, column)));
     }
+  };
+  if (high - low == job.bins()) return detail::for_each_update(job, 0, job.updates(), apply);
+  constexpr index_t stretch = 2048;
+  index_t own[stretch];
+  for (index_t first = 0; first < job.updates(); first += stretch) {
+    index_t* end = own;
+    detail::for_each_update(job, first, std::min(first + stretch, job.updates()), [&](index_t update, index_t bin) {
+      *end = update;
+      end += within(bin - low, high - low) ? 1 : 0;
+    });
+    for (const index_t* next = own; next != end; ++next) apply(*next, job.bin_of(job.indices[*next]).at);
   }
 }
 
-/// Throws for the first bad index.
 template <class Job>
 void check_on_host(const Job& job, index_t threads) {
-  in_shares(job.updates(), threads, [job](index_t, index_t first, index_t last) {
-    for (index_t update = first; update < last; ++update) {
-      const auto index = job.indices[update];
-      if (!job.bin_of(index).valid) raise(job.fault_of(index));
-    }
+  in_shares(job.updates(), threads, [&](index_t /*part*/, index_t first, index_t last) {
+    detail::for_each_update(job, first, last, [](index_t /*update*/, index_t /*bin*/) {});
   });
 }
 
 template <class Job>
-void scatter_on_host(const Job& job) {
-  using Reducer = typename Job::reducer;
-  using State = typename Job::state;
-  const index_t elements = job.out.size();
-  const auto [strategy, threads] =
-      plan_on_host<Reducer>(job.sizes(), std::thread::hardware_concurrency);
-
-  if (Job::may_fault) detail::check_on_host(job, threads);
-  if (job.updates() == 0 || elements == 0) return;
-
-  if (strategy == host_strategy::in_place) {
-    in_shares(job.bins(), threads, [&](index_t, index_t low, index_t high) {
-      detail::scatter_serially(job, 0, job.updates(), low, high);
-    });
-    return;
-  }
-
-  const bool private_copies = strategy == host_strategy::private_copies;
-  const index_t copies = private_copies ? threads : 1;
-  const index_t spacing = elements + 16;  // keeps the copies off each other's cache lines
-  std::vector<State> storage(static_cast<std::size_t>(copies * spacing), Reducer::identity());
-  State* const states = storage.data();
-  in_shares(private_copies ? job.updates() : job.bins(), threads,
-            [&](index_t part, index_t first, index_t last) {
-              if (private_copies) {
-                detail::scatter_serially(job.into(states + part * spacing), first, last, 0,
-                                         job.bins());
-              } else {
-                detail::scatter_serially(job.into(states), 0, job.updates(), first, last);
+void scatter_in_copies(const Job& job, index_t threads) {
+  using table = host_table<typename Job::tally>;
+  const index_t elements = job.bins() * job.width();
+  std::vector<std::optional<table>> copies(static_cast<std::size_t>(threads));
+  in_shares(job.updates(), threads, [&](index_t part, index_t first, index_t last) {
+    table& own = copies[static_cast<std::size_t>(part)].emplace(elements);
+    detail::for_each_update(job, first, last,
+                            [add = own.make_adder(), values = host_values<Job>(job),
+                             columns = job.columns()](index_t update, index_t bin) mutable {
+                              const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;
+                              for (index_t column = 0; column < width; ++column)
+                                add(bin * width + column, values(update, column));
+                            });
+  });
+  table& total = *copies.front();
+  for (const auto& other : copies) total.make_room_for(*other);
+  const typename Job::output out(job.out);
+  in_shares(elements, std::clamp<index_t>(elements >> 12, 1, threads),
+            [&](index_t /*part*/, index_t first, index_t last) {
+              for (std::size_t other = 1; other < copies.size(); ++other) total.absorb(*copies[other], first, last);
+              for (index_t cell = first; cell < last; ++cell) {
+                if (total.is_used(cell)) total.commit(cell, out.at(cell));
               }
             });
-  const State* next = states;
-  for (index_t bin = 0; bin < job.bins(); ++bin) {
-    for (index_t column = 0; column < job.columns(); ++column, ++next) {
-      State total = *next;
-      for (index_t copy = 1; copy < copies; ++copy)
-        total = Reducer::combine(total, next[copy * spacing]);
-      if (!Reducer::is_identity(total)) detail::apply_plainly<Reducer>(job.out(bin, column), total);
-    }
+}
+
+template <class Job, class CountCores>
+void scatter_on_host(const Job& job, const CountCores& count_cores) {
+  if (job.updates() == 0) return;
+  const host_plan plan = plan_on_host<typename Job::tally>(job.sizes(), count_cores);
+  if (plan.strategy == host_strategy::private_copies) return detail::scatter_in_copies(job, plan.threads);
+  if (Job::may_fault && plan.strategy == host_strategy::in_place) detail::check_on_host(job, plan.threads);
+  if (job.out.empty()) return;
+  if constexpr (Job::tally::gathers) {
+    host_buckets<Job>(job, plan).run();
+  } else {
+    in_shares(job.bins(), plan.threads, [&](index_t /*part*/, index_t low, index_t high) {
+      detail::scatter_in_place(job, low, high);
+    });
   }
 }
 

@@ -1,18 +1,21 @@
-// What the element and row kernels share: wide loads, bad indices, and the way to global memory.
+// What the kernels share: wide loads, and the way to global memory.
 #pragma once
 
 #include <atomspan/reduce/block_table.hpp>
-#include <atomspan/reduce/runs.hpp>
-#include <atomspan/scatter/job.hpp>
-#include <atomspan/views/watched.hpp>
+#include <atomspan/scatter/notes.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
 struct kernel_setting {
+  /// A streaming kernel leaves the output alone after a bad index, and gives way to buckets.
+  ATOMSPAN_DEVICE bool is_called_off() const {
+    return call.notes != nullptr && ((is_checked && call.notes->has_bad_index()) || call.notes->prefers_buckets != 0);
+  }
+
   table_shape table;
   unsigned rounds_per_flush;
-  bool device_memory;    // whether assume::device_memory holds for the output
-  fault_record* faults;  // null if no index can be a fault
+  bool is_checked;  // by an earlier kernel
+  call_state call;
 };
 
 template <class Number>
@@ -44,23 +47,11 @@ ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
   return loaded;
 }
 
-/// The index's bin, or `no_bin` after logging it if `reports`.
-template <class Job, class Index>
-ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const kernel_setting& setting, Index given,
-                                    bool reports = true) {
-  const auto index = static_cast<typename Job::index_type>(given);
-  const axis_position bin = job.bin_of(index);
-  if (bin.valid) [[likely]]
-    return bin.at;
-  if (Job::may_fault && reports) setting.faults->add(job.fault_of(index));
-  return no_bin<index_t>;
-}
-
 template <class Reducer, class T>
 ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T& element,
                                       typename Reducer::state state) {
   T* const address = __builtin_addressof(element);
-  if (target::device_memory_is_faster && setting.device_memory) {
+  if (target::device_memory_is_faster && setting.call.device_memory) {
     detail::commit_element<Reducer, Reducer::known | assume::device_memory>(address, state);
   } else {
     detail::commit_element<Reducer, Reducer::known>(address, state);

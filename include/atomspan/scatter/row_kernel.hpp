@@ -1,9 +1,9 @@
-// Scatters whole rows. A block takes one band of columns, and a thread one group of that band, in
-// many rows. Hot rows gather in the block's table; the others go to global memory, as one vector
-// where the GPU can.
+// Scatters whole rows. A block takes one band of columns, and a thread four of that band, in many
+// rows. Hot rows gather in the block's table; the others go to global memory.
 #pragma once
 
 #include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/stream_plan.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -24,8 +24,10 @@ class row_scatter {
         groups_(bands.groups),
         own_group_(threadIdx.x % groups_),
         band_start_(index_t{blockIdx.x % bands_} * groups_ * group_size),
-        column_(band_start_ + own_group_ * group_size) {
-    const index_t left = job.columns() - column_;
+        in_vectors_(goes_in_vectors(job)),
+        spacing_(in_vectors_ ? 1 : groups_),
+        column_(band_start_ + own_group_ * (in_vectors_ ? group_size : 1)) {
+    const index_t left = divided_up(job.columns() - column_, spacing_);
     count_ = static_cast<int>(left < group_size ? left : group_size);
   }
 
@@ -36,8 +38,8 @@ class row_scatter {
     const bool has_values = !job_.is_scalar() && count_ > 0;
     const auto* const values = has_values ? __builtin_addressof(job_.values(0, column_)) : nullptr;
     const index_t row_stride = job_.values.stride(0);
-    const bool whole = count_ == group_size &&
-                       detail::starts_group(values, job_.values.stride(1)) &&
+    const index_t value_step = job_.values.stride(1) * spacing_;
+    const bool whole = count_ == group_size && detail::starts_group(values, value_step) &&
                        row_stride % group_size == 0;
     unsigned rounds = 0;
     for (index_t first = index_t{blockIdx.x / bands_} * rows * rows_in_flight;
@@ -54,7 +56,7 @@ class row_scatter {
         if (!has_values) continue;
         const auto* const at = values + update * row_stride;
         loaded[i] = whole ? detail::load_whole_group(at)
-                          : detail::load_group(at, job_.values.stride(1), count_);
+                          : detail::load_group(at, value_step, count_);
       }
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
@@ -62,8 +64,8 @@ class row_scatter {
         states row;
         ATOMSPAN_UNROLL
         for (int j = 0; j < group_size; ++j)
-          row.lane[j] = has_values ? Reducer::lift(loaded[i].item[j]) : job_.scalar;
-        const index_t bin = detail::checked_bin(job_, setting_, indices[i], column_ == 0);
+          row.lane[j] = Reducer::lift(has_values ? loaded[i].item[j] : job_.scalar);
+        const index_t bin = detail::checked_bin(job_, setting_.call, indices[i], first + own_row + i * rows, column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
       }
       if (++rounds == setting_.rounds_per_flush) {
@@ -75,12 +77,21 @@ class row_scatter {
   }
 
  private:
+  static constexpr bool has_vector_add =
+      one_of<typename Job::out_type, float> && one_of<typename Reducer::operation, add_op>;
+
+  /// Whether a thread's columns are neighbours, and one update. If not, neighbouring threads have
+  /// neighbouring columns, so that a warp's updates reach few sectors.
+  ATOMSPAN_DEVICE static bool goes_in_vectors(const Job& job) {
+    return has_vector_add && job.columns() % group_size == 0 && job.out.stride(0) % group_size == 0 &&
+           detail::starts_group(job.out.data(), job.out.stride(1));
+  }
+
   // A slot holds every group's first column, then every second one: lanes fall in different banks.
   ATOMSPAN_DEVICE void apply(index_t bin, const states& row) const {
     const unsigned slot = table_.find(bin);
-    if constexpr (one_of<typename Job::out_type, float> &&
-                  one_of<typename Reducer::operation, add_op>) {
-      if (slot == table_.absent && count_ == group_size && job_.out.stride(1) == 1) {
+    if constexpr (has_vector_add) {
+      if (slot == table_.absent && in_vectors_) {
         using whole_group = reducer<add_op, pack<number_t<typename Job::value_type>, group_size>>;
         float* const first = job_.out.data() + bin * job_.out.stride(0) + column_;
         detail::commit_to_output<whole_group>(setting_, *reinterpret_cast<states*>(first), row);
@@ -91,7 +102,7 @@ class row_scatter {
     for (int j = 0; j < group_size; ++j) {
       if (j >= count_) continue;
       if (slot == table_.absent) {
-        detail::commit_to_output<Reducer>(setting_, job_.out(bin, column_ + j), row.lane[j]);
+        detail::commit_to_output<Reducer>(setting_, job_.out(bin, column_ + static_cast<unsigned>(j) * spacing_), row.lane[j]);
       } else {
         table_.update(slot, static_cast<unsigned>(j) * groups_ + own_group_, row.lane[j]);
       }
@@ -100,7 +111,7 @@ class row_scatter {
 
   ATOMSPAN_DEVICE void flush() const {
     table_.flush_rows([this](index_t bin, unsigned at, State state) {
-      const index_t column = band_start_ + at % groups_ * group_size + at / groups_;
+      const index_t column = band_start_ + (in_vectors_ ? at % groups_ * group_size + at / groups_ : at);
       detail::commit_to_output<Reducer>(setting_, job_.out(bin, column), state);
     });
   }
@@ -112,6 +123,8 @@ class row_scatter {
   unsigned groups_;
   unsigned own_group_;
   index_t band_start_;
+  bool in_vectors_;
+  unsigned spacing_;  // of its columns
   index_t column_;
   int count_;  // of this thread's columns; not positive past the row's end
 };
@@ -119,7 +132,7 @@ class row_scatter {
 template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     scatter_rows(Job job, kernel_setting setting, row_bands bands) {
-  row_scatter<Job>(job, setting, bands).run();
+  if (!setting.is_called_off()) row_scatter<Job>(job, setting, bands).run();
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,6 +1,7 @@
-// The passes before and after a scatter's own.
+// The passes before and after a streaming kernel.
 #pragma once
 
+#include <atomspan/scatter/block_work.hpp>
 #include <atomspan/scatter/kernel_parts.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -15,27 +16,55 @@ ATOMSPAN_DEVICE void for_each_group(index_t total, const Visit& visit) {
   }
 }
 
-/// Lowers *position to that of the first bad index.
+/// Notes the first bad index, or logs them all.
 template <class Job>
-static __global__ void find_bad_index(Job job, lib::uint64_t* position) {
-  index_t earliest = largest_index;
+static __global__ void check_indices(Job job, call_state call) {
+  if (call.notes != nullptr && call.notes->prefers_buckets != 0) return;
   for_each_group(job.updates(), [&](index_t first, int count) {
     const auto indices = detail::load_group(&job.indices[first], job.indices.stride(0), count);
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {
-      const bool valid = job.bin_of(static_cast<typename Job::index_type>(indices.item[i])).valid;
-      if (!valid && i < count && first + i < earliest) earliest = first + i;
+      const auto index = static_cast<typename Job::index_type>(indices.item[i]);
+      detail::checked_bin(job, call, index, first + i, i < count);
     }
   });
-  if (earliest != largest_index) {
-    make_relaxed_ref<thread_scope::device>(*position).store_min(
-        static_cast<lib::uint64_t>(earliest));
+}
+
+inline constexpr unsigned sample_marks = 1 << 18;
+
+/// One block notes whether buckets will beat streaming, which is fast on keys that are near their
+/// neighbours, or that come often enough to stay in a block's table.
+template <class Job>
+static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job, call_notes* call) {
+  using notes = block_notes<unsigned>;
+  constexpr unsigned samples = group_size * scatter_threads;
+  index_t bins[group_size];
+  unsigned near = 0;
+  ATOMSPAN_UNROLL
+  for (unsigned i = 0; i < group_size; ++i) {
+    // Not evenly spaced, or periodic keys would seem to be few.
+    const unsigned sample = i * scatter_threads + threadIdx.x;
+    const index_t gap = (job.updates() - 1) / samples;
+    const index_t update = sample * gap + static_cast<unsigned>(sample * sample * 0x9e3779b9U >> 8) % gap;
+    bins[i] = job.bin_of(job.indices[update]).at;
+    near += (bins[i] ^ job.bin_of(job.indices[update + 1]).at) >> 3 == 0 ? 1U : 0U;
   }
+  auto* const marks = notes::rest<unsigned>();
+  for (unsigned i = threadIdx.x; i < sample_marks / 32; i += scatter_threads) marks[i] = 0;
+  __syncthreads();
+  unsigned repeats = 0;
+  for (const index_t bin : bins) {
+    const auto mark = static_cast<unsigned>(to_word(bin) * 0x9e3779b97f4a7c15U >> 32) / (~0U / sample_marks + 1);
+    repeats += make_relaxed_ref<thread_scope::block>(marks[mark / 32]).fetch_or(1U << mark % 32) >> mark % 32 & 1U;
+  }
+  const unsigned found = notes::get().sum(near << 16 | repeats).total;
+  if (threadIdx.x == 0) call->prefers_buckets = found >> 16 < samples / 2 && (found & 0xffffU) < samples / 4;
 }
 
 /// `states` has room for a whole last group.
 template <class Reducer, class State>
-static __global__ void clear_states(State* states, index_t total) {
+static __global__ void clear_states(State* states, index_t total, call_notes* call) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) *call = {};
   group<State> blank;
   for (State& state : blank.item) state = Reducer::identity();
   for_each_group(total, [&](index_t first, int /*count*/) {
@@ -45,7 +74,8 @@ static __global__ void clear_states(State* states, index_t total) {
 
 /// Applies each state to its element of `out`, which rounds it once.
 template <class Reducer, class T, class State>
-static __global__ void apply_states(bare_span<T, 2> out, const State* states) {
+static __global__ void apply_states(bare_span<T, 2> out, const State* states, const call_notes* call) {
+  if (call->has_bad_index()) return;
   for_each_group(out.size(), [&](index_t first, int count) {
     const group<State> found = load_whole_group(states + first);
     auto element = out.begin().operator+=(first);

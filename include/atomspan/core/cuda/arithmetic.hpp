@@ -31,6 +31,18 @@ ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) {
   return __clzll(static_cast<long long>(bits));
 }
 
+ATOMSPAN_DEVICE double to_double(float value) {
+  double wide = 0;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
+  return wide;
+}
+
+ATOMSPAN_DEVICE float nearest_float(double value) {
+  float rounded = 0;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(rounded) : "d"(value));
+  return rounded;
+}
+
 ATOMSPAN_DEVICE float to_float(binary16 value) {
   float wide = 0;
   asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value.bits));

@@ -45,6 +45,14 @@ ATOMSPAN_DEVICE float unflushed_float(double value) {
   return detail::bit_cast<float>(magnitude | (is_negative(value) ? sign_bit<float> : 0));
 }
 
+ATOMSPAN_DEVICE double to_double(float value) {
+  return flushes_floats() ? unflushed_double(value) : opaque(static_cast<double>(opaque(value)));
+}
+
+ATOMSPAN_DEVICE float nearest_float(double value) {
+  return flushes_floats() ? unflushed_float(value) : opaque(static_cast<float>(opaque(value)));
+}
+
 template <class Float>
 ATOMSPAN_DEVICE Float exact_sum(Float a, Float b) {
   if constexpr (lib::is_same_v<Float, float>) {

@@ -28,7 +28,8 @@ struct kept_pools {
 };
 
 /// The default pool gives its memory back at every synchronisation, and mapping it again takes
-/// longer than most scatters. This one keeps up to 128 MiB, and leaves the user's pool as it is.
+/// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, which the driver
+/// takes back if an allocation needs it, and leaves the user's pool as it is.
 static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
   using Pool = ATOMSPAN_GPU(MemPool_t);
   auto& pools = kept_pools<Pool>::instance();
@@ -45,7 +46,10 @@ static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
     properties.allocType = ATOMSPAN_GPU(MemAllocationTypePinned);
     properties.location = {ATOMSPAN_GPU(MemLocationTypeDevice), device};
     ATOMSPAN_GPU_CALL(MemPoolCreate, &kept.pool, &properties);
-    std::uint64_t bytes = 128 << 20;
+    std::size_t unused = 0;
+    std::size_t total = 0;
+    ATOMSPAN_GPU_CALL(MemGetInfo, &unused, &total);
+    std::uint64_t bytes = total / 16;
     ATOMSPAN_GPU_CALL(MemPoolSetAttribute, kept.pool, ATOMSPAN_GPU(MemPoolAttrReleaseThreshold),
                       &bytes);
   }
@@ -54,28 +58,14 @@ static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
 
 namespace {
 
-/// Make it under a `beside_captures`.
-template <class T>
+/// Use it under a `beside_captures`.
 class scratch {
  public:
-  scratch(std::int64_t count, gpu_stream stream) : stream_(stream) {
-    const std::size_t bytes = static_cast<std::size_t>(count > 0 ? count : 1) * sizeof(T);
-    if (is_capturing(stream)) {
-      if (!pooled_) {
-        raise<gpu_error>(
-            "atomspan: this GPU has no memory pools, so a graph cannot own scatter's scratch; "
-            "scatter outside the capture, or into a float output");
-      }
-      ATOMSPAN_GPU_CALL(MallocAsync, &data_, bytes, stream);  // the graph owns it
-    } else if (pooled_) {
-      ATOMSPAN_GPU_CALL(MallocFromPoolAsync, &data_, bytes, scratch_pool(), stream);
-    } else {
-      ATOMSPAN_GPU_CALL(Malloc, &data_, bytes);
-    }
-  }
+  explicit scratch(gpu_stream stream) : stream_(stream) {}
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
   ~scratch() {
+    if (data_ == nullptr) return;
     if (pooled_) {
       static_cast<void>(ATOMSPAN_GPU(FreeAsync)(data_, stream_));
     } else {
@@ -84,10 +74,30 @@ class scratch {
     }
   }
 
-  T* data() const { return static_cast<T*>(data_); }
+  /// Once. Null if it fails, and `failure` then says why.
+  void* allocate(std::int64_t count) {
+    const auto bytes = static_cast<std::size_t>(count);
+    const bool captured = is_capturing(stream_);
+    pooled_ = has_memory_pools();
+    if (captured && !pooled_) {
+      failure = "this GPU has no memory pools, so a graph cannot own it";
+      return nullptr;
+    }
+    void* data = nullptr;
+    const auto status =
+        captured ? ATOMSPAN_GPU(MallocAsync)(&data, bytes, stream_)  // the graph owns it
+                 : (pooled_ ? ATOMSPAN_GPU(MallocFromPoolAsync)(&data, bytes, scratch_pool(), stream_)
+                            : ATOMSPAN_GPU(Malloc)(&data, bytes));
+    if (status == ATOMSPAN_GPU(Success)) return data_ = data;
+    forget_last_error();
+    failure = ATOMSPAN_GPU(GetErrorString)(status);
+    return nullptr;
+  }
+
+  const char* failure = nullptr;
 
  private:
-  const bool pooled_ = has_memory_pools();  // some virtual GPUs have none
+  bool pooled_ = false;  // some virtual GPUs have no pools
   void* data_ = nullptr;
   gpu_stream stream_;
 };

@@ -1,24 +1,14 @@
-// The one place that chooses how a scatter runs. It sees sizes only, and is plain host code. The
-// kernels adapt to the keys as they meet them.
+// How updates stream into the output in one pass, with no scratch. The kernels adapt to the keys as
+// they meet them.
 #pragma once
 
-#include <algorithm>
-
 #include <atomspan/reduce/table_shape.hpp>
+#include <atomspan/scatter/sizes.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-struct scatter_sizes {
-  index_t updates;
-  index_t bins;
-  index_t columns;
-  bool has_rows;
-};
-
-inline constexpr unsigned scatter_threads = 1024;
-
-/// A thread takes this many neighbours at a time, in one load where it can.
-inline constexpr int group_size = 4;
+/// On an H200, a larger table leaves too little L1 cache for the loads in flight.
+inline constexpr index_t largest_table = 164 * 1024;
 
 /// Narrow bands let the table hold many rows, however long they are.
 struct row_bands {
@@ -34,7 +24,7 @@ struct row_bands {
   unsigned groups;  // in each
 };
 
-enum class gpu_strategy {
+enum class stream_strategy {
   elements_straight,   ///< no table: runs are combined, and then go to global memory
   elements_in_copies,  ///< every bin has several slots in the block's table
   elements_in_table,   ///< every bin has one
@@ -45,27 +35,22 @@ enum class gpu_strategy {
   count,
 };
 
-struct gpu_limits {
-  index_t multiprocessors;
-  index_t shared_bytes;  // for one block
-};
-
-struct gpu_plan {
-  gpu_strategy strategy;
+struct stream_plan {
+  stream_strategy strategy;
   unsigned blocks;
   unsigned threads;
   table_shape table;
 
   /// A cache is emptied now and then, in case the hot keys change. Zero is never.
   unsigned rounds_per_flush() const {
-    return strategy == gpu_strategy::elements_in_cache || strategy == gpu_strategy::rows_in_cache
+    return strategy == stream_strategy::elements_in_cache || strategy == stream_strategy::rows_in_cache
                ? 64
                : 0;
   }
 };
 
-inline gpu_strategy strategy_of(table_shape table, bool has_rows) {
-  using enum gpu_strategy;
+inline stream_strategy strategy_of(table_shape table, bool has_rows) {
+  using enum stream_strategy;
   if (table.slots == 0) return has_rows ? rows_straight : elements_straight;
   if (table.is_cache()) return has_rows ? rows_in_cache : elements_in_cache;
   if (has_rows) return rows_in_table;
@@ -74,13 +59,13 @@ inline gpu_strategy strategy_of(table_shape table, bool has_rows) {
 
 /// For one update or more.
 template <class Reducer>
-gpu_plan plan_on_gpu(scatter_sizes sizes, gpu_limits gpu) {
+stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu) {
   using State = typename Reducer::state;
   const row_bands bands(sizes.columns);
   const index_t width = sizes.has_rows ? index_t{bands.groups} * group_size : 1;
   const index_t in_band = sizes.updates * width;
   const auto plan = [&](index_t blocks_for_band, index_t threads, table_shape table) {
-    return gpu_plan{strategy_of(table, sizes.has_rows),
+    return stream_plan{strategy_of(table, sizes.has_rows),
                     static_cast<unsigned>(blocks_for_band * bands.count),
                     static_cast<unsigned>(threads), table};
   };
@@ -94,9 +79,7 @@ gpu_plan plan_on_gpu(scatter_sizes sizes, gpu_limits gpu) {
   }
 
   // One block to a multiprocessor has the largest table, and the fewest to flush. The table is no
-  // larger than the block's input. On an H200, one over 164 KiB leaves too little L1 cache for the
-  // loads in flight.
-  constexpr index_t largest_table = 164 * 1024;
+  // larger than the block's input.
   const index_t threads = in_band * bands.count < gpu.multiprocessors * few ? 256 : scatter_threads;
   const index_t tiles = (in_band + threads * group_size - 1) / (threads * group_size);
   const index_t blocks = std::clamp<index_t>(gpu.multiprocessors / bands.count, 1, tiles);
@@ -105,34 +88,6 @@ gpu_plan plan_on_gpu(scatter_sizes sizes, gpu_limits gpu) {
   return plan(blocks, threads,
               sizes.has_rows ? table_of_width<State>(sizes.bins, width, bytes)
                              : table_with_copies<State>(sizes.bins, bytes));
-}
-
-enum class host_strategy {
-  in_place,        ///< each thread takes a share of the bins, and reads all the indices
-  gathered,        ///< the same into an array of states, so that each element is rounded once
-  private_copies,  ///< each takes a share of the updates, and has its own states for all the bins
-  count,
-};
-
-struct host_plan {
-  host_strategy strategy;
-  index_t threads;
-};
-
-/// `count_cores` is called only for large inputs, since asking takes microseconds.
-template <class Reducer, class CountCores>
-host_plan plan_on_host(scatter_sizes sizes, const CountCores& count_cores) {
-  constexpr index_t work_per_thread = 1 << 16;
-  constexpr index_t most_private_elements = 1 << 18;
-  const index_t work = sizes.updates * std::clamp<index_t>(sizes.columns, 1, work_per_thread);
-  const index_t threads = work < 2 * work_per_thread
-                              ? 1
-                              : std::clamp<index_t>(count_cores(), 1, work / work_per_thread);
-  if (threads > 1 &&
-      sizes.bins * sizes.columns <= std::min(most_private_elements, work / threads)) {
-    return {host_strategy::private_copies, threads};
-  }
-  return {Reducer::rounds ? host_strategy::gathered : host_strategy::in_place, threads};
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

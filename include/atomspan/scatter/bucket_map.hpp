@@ -1,0 +1,43 @@
+// Renumbers keys as a bucket, and a place in it.
+//
+// Short stretches of neighbours stay together, so that a bucket's commits fill whole sectors. The
+// stretches are dealt out by a hash, so that no range or stride of keys falls in a few buckets, or
+// in one bank.
+#pragma once
+
+#include <atomspan/core/config.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+struct bucket_map {
+  ATOMSPAN_FUNCTION unsigned buckets() const { return 1U << bucket_bits; }
+  ATOMSPAN_FUNCTION unsigned places() const { return 1U << place_bits; }
+
+  /// The bucket, above the place.
+  template <class Key>
+  ATOMSPAN_FUNCTION Key renumbered(Key key) const {
+    const Key lap = key >> lap_bits();
+    const Key in_lap = (key ^ hash(lap)) & ((1U << lap_bits()) - 1);
+    return (in_lap >> stretch_bits << place_bits) + (lap << stretch_bits) + (in_lap & stretch_mask());
+  }
+
+  template <class Key>
+  ATOMSPAN_FUNCTION Key key_of(unsigned bucket, Key place) const {
+    const Key lap = place >> stretch_bits;
+    return lap << lap_bits() | ((bucket << stretch_bits | (place & stretch_mask())) ^ hash(lap));
+  }
+
+  /// A lap has one stretch of each bucket.
+  ATOMSPAN_FUNCTION int lap_bits() const { return stretch_bits + bucket_bits; }
+  ATOMSPAN_FUNCTION unsigned stretch_mask() const { return (1U << stretch_bits) - 1; }
+  template <class Key>
+  ATOMSPAN_FUNCTION unsigned hash(Key lap) const {
+    return static_cast<unsigned>(lap) * 0x9e3779b9U >> (32 - lap_bits());
+  }
+
+  int stretch_bits;
+  int bucket_bits;
+  int place_bits;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

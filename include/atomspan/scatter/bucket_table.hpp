@@ -1,0 +1,82 @@
+// The tallies of a range of a bucket's places, in shared memory. If there is no room for them all,
+// those that occur get their slots from a hash table.
+#pragma once
+
+#include <atomspan/scatter/shared_tallies.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class Tally>
+class bucket_table {
+  using word = typename Tally::word;
+
+ public:
+  static constexpr unsigned absent = ~0U;
+
+  ATOMSPAN_DEVICE bucket_table(void* room, unsigned bytes, digit_window digits)
+      : window(digits), tallies{static_cast<word*>(room), 0, 0} {
+    const auto slot_bytes = static_cast<unsigned>(window.planes()) * unsigned{sizeof(word)};
+    most_direct = bytes / slot_bytes;
+    most_hashed = 1U << (63 - platform::leading_zeros(bytes / (slot_bytes + 4)));
+  }
+
+  /// Empties it, for `count` places from `first`, of which about `expected` occur. By every thread,
+  /// before a barrier.
+  ATOMSPAN_DEVICE void open(unsigned first, unsigned count, unsigned expected) {
+    unsigned slots = 64;
+    while (slots < most_hashed && slots / 2 < expected) slots *= 2;
+    // Looking through idle slots is cheaper than hashing, up to a point.
+    is_hashed_ = count > most_direct || count > 4 * slots + 4096;
+    first_ = first;
+    tallies.slots = is_hashed_ ? slots : count;
+    tallies.digits = tallies.slots * static_cast<unsigned>(window.words);
+    tallies.clear(window.planes());
+    tags_ = reinterpret_cast<unsigned*>(tallies.words + tallies.slots * static_cast<unsigned>(window.planes()));
+    for (unsigned i = threadIdx.x; is_hashed_ && i < slots; i += scatter_threads) tags_[i] = absent;
+  }
+
+  ATOMSPAN_DEVICE bool is_hashed() const { return is_hashed_; }
+
+  /// The place's slot, or `absent` if the table is too full.
+  ATOMSPAN_DEVICE unsigned find(unsigned place) const {
+    if (!is_hashed_) return place - first_;
+    // Neighbours stay neighbours, unless they meet others.
+    const unsigned mixed = (place >> 3) * 0x9e3779b9U;
+    unsigned slot = (mixed >> 16) + place % 8;
+    ATOMSPAN_NO_UNROLL
+    for (int tries = 0; tries < 64; ++tries, slot += mixed >> 4 | 1U) {
+      const auto tag = make_relaxed_ref<thread_scope::block>(tags_[slot & (tallies.slots - 1)]);
+      unsigned held = tag.load();
+      if ((held == absent && tag.compare_exchange_strong(held, place)) || held == place)
+        return slot & (tallies.slots - 1);
+    }
+    return absent;
+  }
+
+  // These are for after a barrier.
+
+  ATOMSPAN_DEVICE unsigned place_of(unsigned slot) const {
+    return is_hashed_ ? tags_[slot] : first_ + slot;
+  }
+  ATOMSPAN_DEVICE sum_words<const word> words_of(unsigned slot) const {
+    return {tallies.words + slot, tallies.slots};
+  }
+  ATOMSPAN_DEVICE bool is_used(unsigned slot) const {
+    bool used = false;
+    for (int plane = 0; plane < planes(); ++plane) used |= !Tally::is_blank(words_of(slot)[plane]);
+    return used;
+  }
+  ATOMSPAN_DEVICE int planes() const { return Tally::is_exact ? window.planes() : 1; }
+
+  digit_window window;
+  shared_tallies<Tally> tallies;
+  unsigned most_direct = 0;
+  unsigned most_hashed = 0;
+
+ private:
+  unsigned* tags_ = nullptr;
+  unsigned first_ = 0;
+  bool is_hashed_ = false;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,100 @@
+// Stores gathered tallies in the output, atomically for each element.
+#pragma once
+
+#include <atomspan/exact/expansion.hpp>
+#include <atomspan/scatter/kernel_parts.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class Number>
+ATOMSPAN_DEVICE Number load_element(Number* element) {
+  return make_relaxed_ref<thread_scope::device>(*element).load();
+}
+
+/// Returns the bits that it found.
+template <class Word>
+ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
+  if constexpr (subword<Word>) {
+    make_relaxed_ref<thread_scope::device>(*word).compare_exchange_strong(expected, desired);
+    return expected;
+  } else {
+    return target::compare_exchange<thread_scope::device>(word, expected, desired,
+                                                          memory_order::relaxed);
+  }
+}
+
+/// Tries once to change several elements, all at the same time, since each takes two trips to
+/// memory. Bit j of `due` says that element j is to be changed, and change(j, value) may refuse.
+/// Returns the bits of those that are still due.
+template <int Count, class Number, class Change>
+ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Number (&seen)[Count],
+                                    unsigned due, const Change& change) {
+  using Word = word_t<Number>;
+  Word wanted[Count];
+  Word found[Count];
+  unsigned swaps = 0;
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) {
+    Number value = seen[j];
+    if ((due >> j & 1U) != 0 && change(j, value)) {
+      due ^= 1U << j;
+      swaps |= to_word(value) != to_word(seen[j]) ? 1U << j : 0;
+    }
+    wanted[j] = to_word(value);
+  }
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) found[j] = to_word(seen[j]);
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) {
+    if constexpr (sizeof(Number) == 2) {
+      const int next = j | 1;
+      if (j < next && (swaps >> j & 3U) == 3U && elements[next] == elements[j] + 1 &&
+          misalignment(elements[j], 4) == 0) {
+        const unsigned both = found[j] | unsigned{found[next]} << 16;
+        const unsigned pair = wanted[j] | unsigned{wanted[next]} << 16;
+        if (swap_word(reinterpret_cast<unsigned*>(elements[j]), both, pair) != both) due |= 3U << j;
+        swaps ^= 3U << j;
+      }
+    }
+    if ((swaps >> j & 1U) != 0) found[j] = swap_word(word_at(elements[j]), found[j], wanted[j]);
+  }
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) due |= found[j] != to_word(seen[j]) ? 1U << j : 0;
+  return due;
+}
+
+/// The slow way that always works.
+template <class Float, class Word>
+ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,
+                                          int kinds) {
+  const auto ref = make_relaxed_ref<thread_scope::device>(*element);
+  Float seen = ref.load();
+  while (!ref.compare_exchange_strong(seen, detail::rounded_onto(seen, words, window, kinds))) {
+  }
+}
+
+/// Whether each of the window's words is a double as it stands.
+template <class Float>
+ATOMSPAN_DEVICE bool fits_doubles(digit_window window) {
+  const int lowest = float_range<Float>::least + window.base;
+  return sizeof(Float) < 8 || (lowest >= -1022 && lowest + 32 * window.words < 1024);
+}
+
+/// For a window that `fits_doubles`.
+template <class Float>
+ATOMSPAN_DEVICE expansion expansion_of(sum_words<const int> words, digit_window window) {
+  const auto scaled = [&](int plane) ATOMSPAN_INLINED {
+    const int exponent = 1023 + float_range<Float>::least + window.base + 32 * plane;
+    const auto unit = detail::bit_cast<double>(static_cast<lib::uint64_t>(exponent) << 52);
+    return platform::exact_product(static_cast<double>(words[plane]), unit);
+  };
+  expansion sum{scaled(1)};
+  sum.low = add_with_error(sum.high, scaled(0));
+  ATOMSPAN_NO_UNROLL
+  for (int plane = 2; plane < window.words; ++plane) {
+    if (words[plane] != 0) sum.add(scaled(plane));
+  }
+  return sum;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

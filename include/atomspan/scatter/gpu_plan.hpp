@@ -1,0 +1,115 @@
+// The one place that chooses how a scatter runs on a GPU. It sees sizes only, and is plain host
+// code.
+#pragma once
+
+#include <atomspan/scatter/bucket_plan.hpp>
+#include <atomspan/scatter/group_plan.hpp>
+#include <atomspan/scatter/stream_plan.hpp>
+#include <atomspan/scatter/tally.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+enum class gpu_strategy {
+  streaming,          ///< into the output, in one pass
+  through_states,     ///< the same into an array of states, which is then applied
+  sums_in_table,      ///< every block keeps exact sums of all the elements in shared memory
+  buckets,            ///< elements are sorted by bucket, and a block gathers each
+  buckets_if_spread,  ///< the same, or streaming if a sample of the keys says so
+  groups,             ///< rows are grouped by bin, and gathered in registers
+  count,
+};
+
+struct gpu_plan {
+  gpu_strategy strategy;
+  index_t scratch_bytes;
+};
+
+/// For a table of exact sums.
+struct table_plan {
+  unsigned blocks;
+  unsigned words;  // in the table
+};
+
+inline table_plan plan_table(scatter_sizes sizes, gpu_limits gpu, index_t least_words) {
+  // A block clears and flushes its whole table, so it should have several terms for each element.
+  const index_t share = std::max<index_t>(4096, 2 * sizes.elements());
+  const index_t blocks = std::min(divided_up(sizes.terms(), share), gpu.multiprocessors);
+  const index_t room = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / 4;
+  const index_t words = std::max(4 * least_words * sizes.elements(), sizes.terms() / blocks / 4);
+  return {static_cast<unsigned>(blocks),          static_cast<unsigned>(std::min(words, room))};
+}
+
+/// What the strategies of one operation and type can be, so that no other is compiled.
+template <class Op, class Number, bool HasRows>
+struct gpu_choices {
+  using tally = tally_for<Op, component_t<Number>>;
+  using reducer = detail::reducer<in_any_grouping<Op>, Number>;
+
+  /// Sums that the user asked to have without scratch, and numbers too long for a bucket.
+  static constexpr bool only_streams =
+      !tally::gathers && (one_of<Op, unordered_add_op> || sizeof(component_t<Number>) > 8);
+  /// One instruction does it, and then rows gain nothing by being grouped.
+  static constexpr bool is_cheap = integer<Number> && sizeof(Number) >= 4 && !one_of<Op, multiply_op>;
+
+  static constexpr bool streams = !tally::is_exact;
+  static constexpr bool has_states =
+      streams && (tally::gathers || one_of<typename reducer::state, Number>);
+  static constexpr bool has_buckets = tally::gathers || (!only_streams && !HasRows);
+  static constexpr bool has_groups = HasRows && (tally::gathers || (!only_streams && !is_cheap));
+  /// A table's window must reach this far above its highest term, and at least 32 binades below.
+  static constexpr index_t least_table_words = tally::usual_words + 1;
+};
+
+/// `checks` says that no element may change before every index is known to be good.
+template <class Choices>
+gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
+  using enum gpu_strategy;
+  using Tally = typename Choices::tally;
+  constexpr auto number_bytes = static_cast<index_t>(sizeof(typename Tally::number));
+  constexpr auto word_bytes = static_cast<index_t>(sizeof(typename Tally::word));
+  const index_t elements = sizes.elements();
+  const index_t terms = sizes.terms();
+  if (terms == 0 || elements == 0) return streaming;
+
+  // Positions of rows have 31 bits, and a word of the slab holds as many digits.
+  const bool countable = sizes.updates <= 2'000'000'000;
+  const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
+  const index_t table_words = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
+  if constexpr (Tally::is_exact) {
+    if (wide) return groups;
+    return countable && elements * Choices::least_table_words <= table_words ? sums_in_table
+                                                                             : buckets;
+  } else if constexpr (Tally::gathers) {
+    const bool dense = elements <= std::max<index_t>(terms / 2, 1 << 18) &&
+                       elements * word_bytes + 4096 <= sizes.most_scratch(number_bytes);
+    if (wide && (!dense || terms >= 1 << 22)) return groups;
+    return dense ? through_states : buckets;
+  } else {
+    if (wide && terms >= 1 << 22) return groups;
+    if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)
+      return buckets_if_spread;
+    // Applying the states then costs less than reading the indices twice.
+    const bool few = elements <= std::min<index_t>(sizes.updates / 16, 1 << 20) && terms >= 1 << 22;
+    return Choices::has_states && checks && few ? through_states : streaming;
+  }
+}
+
+template <class Choices>
+gpu_plan plan_on_gpu(scatter_sizes sizes, gpu_limits gpu, bool checks) {
+  using enum gpu_strategy;
+  using Tally = typename Choices::tally;
+  const gpu_strategy strategy = choose_strategy<Choices>(sizes, gpu, checks);
+  if (strategy == groups) return {strategy, plan_groups<Tally>(sizes, gpu).bytes};
+  if (strategy == buckets || strategy == buckets_if_spread)
+    return {strategy, plan_buckets<Tally>(sizes, gpu).bytes};
+  if (strategy == streaming && !checks) return {strategy, 0};
+  scratch_layout layout;
+  if (strategy != streaming) {
+    // With room for a whole last group.
+    layout.take((sizes.elements() + group_size * sizes.lanes) * Tally::most_planes *
+                index_t{sizeof(typename Tally::wide_word)});
+  }
+  return {strategy, layout.bytes()};
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,139 @@
+// The kernels of each strategy, in order. runtime/gpu/calls.hpp says why all is static.
+#pragma once
+
+#include <atomspan/runtime/gpu/launch.hpp>
+#include <atomspan/scatter/bucket_kernel.hpp>
+#include <atomspan/scatter/element_kernel.hpp>
+#include <atomspan/scatter/gpu_plan.hpp>
+#include <atomspan/scatter/group_kernel.hpp>
+#include <atomspan/scatter/grouping_kernel.hpp>
+#include <atomspan/scatter/row_kernel.hpp>
+#include <atomspan/scatter/side_kernels.hpp>
+#include <atomspan/scatter/sorting_kernel.hpp>
+#include <atomspan/scatter/table_kernel.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+struct gpu_call {
+  call_state state;
+  gpu_stream stream;
+  gpu_limits limits;
+  bool is_scratch_device_memory = true;
+};
+
+/// The notes, and all up to that offset.
+static inline void clear_scratch(const gpu_call& call, index_t bytes = scratch_layout::alignment) {
+  static_assert(sizeof(call_notes) <= scratch_layout::alignment);
+  ATOMSPAN_GPU_CALL(MemsetAsync, call.state.notes, 0, static_cast<std::size_t>(bytes), call.stream);
+}
+
+template <class Job>
+static void enqueue_check(const Job& job, const gpu_call& call) {
+  if constexpr (Job::may_fault)
+    detail::launch_over(job.updates() / group_size, check_indices<Job>, call.stream, job, call.state);
+}
+
+template <class Job>
+static void enqueue_stream(const Job& job, const gpu_call& call, bool is_checked) {
+  const stream_plan plan = plan_stream<typename Job::reducer>(job.sizes(), call.limits);
+  const kernel_setting setting{plan.table, plan.rounds_per_flush(), is_checked, call.state};
+  const std::size_t bytes = plan.table.bytes<typename Job::state>();
+  if constexpr (Job::has_rows) {
+    detail::launch(scatter_rows<Job>, plan.blocks, plan.threads, bytes, call.stream, job, setting,
+                   row_bands(job.columns()));
+  } else {
+    detail::launch(scatter_elements<Job>, plan.blocks, plan.threads, bytes, call.stream, job, setting);
+  }
+}
+
+template <class Job>
+static void enqueue_through_states(const Job& job, const gpu_call& call) {
+  using Reducer = typename Job::reducer;
+  using State = typename Job::state;
+  const index_t size = job.out.size();
+  auto* const states = call.state.at<State>(scratch_layout::alignment);
+  detail::launch_over(size / group_size, clear_states<Reducer, State>, call.stream, states, size, call.state.notes);
+  gpu_call inner = call;
+  inner.state.device_memory = call.is_scratch_device_memory;
+  detail::enqueue_stream(job.into(states), inner, false);
+  detail::launch_over(size / group_size, apply_states<Reducer, typename Job::out_type, State>,
+                      call.stream, job.out, states, call.state.notes);
+}
+
+template <class Job>
+static void enqueue_table(const Job& job, const gpu_call& call, index_t least_words) {
+  using Tally = typename Job::tally;
+  using Output = typename Job::output;
+  const scatter_sizes sizes = job.sizes();
+  const table_plan plan = plan_table(sizes, call.limits, least_words);
+  const slab<Tally> sums{call.state.at<lib::int64_t>(scratch_layout::alignment), sizes.elements(),
+                         call.state.notes};
+  clear_scratch(call, scratch_layout::alignment + 8 * Tally::most_planes * sums.cells);
+  detail::launch(sum_in_table<Job>, plan.blocks, scatter_threads, block_notes_bytes + 4 * plan.words,
+                 call.stream, term_list<Job>(job, 0, job.bins()), sizes.terms(), call.state, sums, plan.words);
+  detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out), nullptr);
+}
+
+/// Where streaming would do too, a sample of the keys may leave these kernels idle.
+template <class Job>
+static void enqueue_buckets(const Job& job, const gpu_call& call) {
+  using Tally = typename Job::tally;
+  using Output = typename Job::output;
+  const bucket_plan plan = plan_buckets<Tally>(job.sizes(), call.limits);
+  clear_scratch(call, plan.zeroed_bytes);
+  if constexpr (!Tally::gathers) {
+    detail::launch(sample_keys<Job>, 1, scatter_threads, block_notes_bytes + sample_marks / 8,
+                   call.stream, job, call.state.notes);
+  }
+  // The first section checks every index, and the notes last for all.
+  for (index_t first = 0; first < job.bins(); first += plan.section_bins) {
+    if (first != 0) {
+      ATOMSPAN_GPU_CALL(MemsetAsync, call.state.at<char>(plan.counts), 0,
+                        static_cast<std::size_t>(plan.zeroed_bytes - plan.counts), call.stream);
+    }
+    const term_list<Job> terms(job, first, std::min(plan.section_bins, job.bins() - first));
+    detail::launch(sort_tiles<Job>, plan.sorters, sorting_threads, plan.sorting_bytes, call.stream,
+                   terms, plan, call.state);
+    Output out(job.out);
+    out.data = out.at(first, 0);
+    for (const bool helps : {true, false}) {
+      const unsigned blocks = helps ? plan.helpers : plan.map.buckets();
+      if (blocks == 0) continue;
+      detail::launch(gather_buckets<Tally, Output>, blocks, scatter_threads,
+                     block_notes_bytes + plan.table_bytes, call.stream, plan, call.state, out,
+                     job.scalar_component(0), helps);
+    }
+  }
+}
+
+template <class Job>
+static void enqueue_groups(const Job& job, const gpu_call& call) {
+  using Tally = typename Job::tally;
+  using Output = typename Job::output;
+  const group_plan plan = plan_groups<Tally>(job.sizes(), call.limits);
+  const index_t tiles = divided_up(job.updates(), scatter_threads);
+  const auto group_by = [&](grouping_step step, index_t blocks) {
+    detail::launch(group_rows<Job>, static_cast<unsigned>(blocks), scatter_threads,
+                   block_notes_bytes + sizeof(tile_groups), call.stream, job, plan, call.state, step);
+  };
+  const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
+                         plan.most_long * job.width(), call.state.notes};
+  if (plan.in_one_block) {
+    group_by(grouping_step::all, 1);
+  } else {
+    clear_scratch(call, plan.zeroed_bytes);
+    group_by(grouping_step::count, tiles);
+    group_by(grouping_step::allot, tiles);
+    group_by(grouping_step::fill, std::max(tiles, call.limits.multiprocessors));
+  }
+  listed_rows<Tally, Job::lanes> rows{Output(job.out), job.value_components(), {}, sums};
+  for (int lane = 0; lane < Job::lanes; ++lane) rows.scalar[lane] = job.scalar_component(lane);
+  detail::launch(gather_lists<Tally, Job::lanes>, plan.blocks, summing_threads, 0, call.stream, rows,
+                 plan, call.state);
+  if (sums.cells != 0) {
+    detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
+                        call.state.at<long_group>(plan.long_groups));
+  }
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,75 @@
+// What the kernels of one call tell each other, and what becomes of a bad index.
+#pragma once
+
+#include <atomspan/reduce/runs.hpp>
+#include <atomspan/scatter/job.hpp>
+#include <atomspan/views/watched.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// The least and greatest of some numbers. It is empty when all its bytes are zero.
+struct extremes {
+  ATOMSPAN_FUNCTION bool empty() const { return least_complement == 0; }
+  ATOMSPAN_FUNCTION int least() const { return static_cast<int>(~least_complement); }
+  ATOMSPAN_FUNCTION int greatest() const { return static_cast<int>(most); }
+
+  /// Atomically. Most calls only read.
+  template <thread_scope Scope>
+  ATOMSPAN_DEVICE void include(int low, int high) {
+    raise_to<Scope>(least_complement, ~static_cast<unsigned>(low));
+    raise_to<Scope>(most, static_cast<unsigned>(high));
+  }
+
+  template <thread_scope Scope, class Word>
+  ATOMSPAN_DEVICE static void raise_to(Word& word, Word value) {
+    if (make_relaxed_ref<Scope>(word).load() < value)
+      reducer<maximum_op, Word>::template commit<Scope, assume::nothing>(&word, value);
+  }
+
+  unsigned least_complement;
+  unsigned most;
+};
+
+/// The head of a call's scratch, which starts as zeros.
+struct call_notes {
+  ATOMSPAN_FUNCTION bool has_bad_index() const { return first_bad_complement != 0; }
+
+  unsigned long long first_bad_complement;
+  unsigned long long rows_and_lists;  // of the groups so far, in the low and high half
+  unsigned long long long_groups_and_pieces;
+  extremes positions;  // of the terms that are finite and not zero
+  extremes planes;     // of the slab, that are in use
+  unsigned has_specials;
+  unsigned prefers_buckets;
+};
+
+struct call_state {
+  template <class T>
+  ATOMSPAN_FUNCTION T* at(index_t offset) const {
+    return reinterpret_cast<T*>(reinterpret_cast<char*>(notes) + offset);
+  }
+
+  call_notes* notes;     // null if there is no scratch
+  fault_record* faults;  // null if a bad index is to stop the call
+  bool device_memory;    // whether assume::device_memory holds for the output
+};
+
+/// The bin of an update, or `no_bin`. A bad index is logged or noted, if it `reports`.
+template <class Job>
+ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const call_state& call,
+                                    typename Job::index_type index, index_t update, bool reports) {
+  const axis_position bin = job.bin_of(index);
+  if (bin.valid) [[likely]]
+    return bin.at;
+  if (Job::may_fault && reports) {
+    if (call.faults != nullptr) {
+      call.faults->add(job.fault_of(index));
+    } else {
+      extremes::raise_to<thread_scope::device>(call.notes->first_bad_complement,
+                                               ~static_cast<unsigned long long>(update));
+    }
+  }
+  return no_bin<index_t>;
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

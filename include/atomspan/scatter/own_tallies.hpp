@@ -1,0 +1,95 @@
+// The tallies of a few columns, in one thread's registers.
+#pragma once
+
+#include <atomspan/scatter/slab.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class Tally, int Count>
+class own_states {
+  using Number = typename Tally::number;
+  using Reducer = typename Tally::reducer;
+
+ public:
+  ATOMSPAN_DEVICE own_states() {
+    for (auto& state : states_) state = Tally::blank();
+  }
+
+  ATOMSPAN_DEVICE void add(const Number (&row)[Count]) {
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
+  }
+
+  ATOMSPAN_DEVICE bool try_apply(int j, Number& value) const {
+    if (!Tally::is_blank(states_[j])) value = Reducer::applied(value, states_[j]);
+    return true;
+  }
+
+  ATOMSPAN_DEVICE bool try_add_to(int j, const slab<Tally>& sums, index_t cell) const {
+    Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell, states_[j]);
+    return true;
+  }
+
+ private:
+  typename Tally::word states_[Count];
+};
+
+/// Adds a double that is a whole number of Float's least units.
+template <class Float>
+ATOMSPAN_RARE_DEVICE void add_part(slab<exact_tally<Float>> sums, index_t cell, double part) {
+  const split_float<double> split(part);
+  const int position = split.position + float_range<double>::least - float_range<Float>::least;
+  sums.add(cell, split.significand >> greater(-position, 0), greater(position, 0));
+  sums.mark(greater(position, 0), greater(position, 0));
+}
+
+/// Two parts hold floats over 70 binades exactly, and three hold doubles over 90.
+template <class Float, int Count>
+class own_sums {
+  static constexpr int parts = sizeof(Float) == 8 ? 3 : 2;
+
+ public:
+  ATOMSPAN_DEVICE void add(const Float (&row)[Count]) {
+    double errors[Count];
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) errors[j] = detail::as_double(row[j]);
+    ATOMSPAN_UNROLL
+    for (int part = 0; part < parts; ++part) {
+      lib::uint64_t any = 0;
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        errors[j] = add_with_error(parts_[part][j], errors[j]);
+        any |= to_word(errors[j]);
+      }
+      if (any << 1 == 0 && part + 2 >= parts) return;
+    }
+    for (const double error : errors) slack_ = plus(slack_, size_of(error));
+  }
+
+  ATOMSPAN_DEVICE bool try_apply(int j, Float& value) const {
+    expansion sum{parts_[0][j], parts_[1][j], slack_};
+    if constexpr (parts == 3) {
+      if (!is_zero(parts_[2][j])) sum.add_small(parts_[2][j]);
+    }
+    return sum.round_onto(value);
+  }
+
+  ATOMSPAN_DEVICE bool try_add_to(int j, const slab<exact_tally<Float>>& sums, index_t cell) const {
+    if (!is_zero(slack_)) return false;
+    ATOMSPAN_UNROLL
+    for (int part = 0; part < parts; ++part) {
+      if (!is_zero(parts_[part][j])) add_part(sums, cell, parts_[part][j]);
+    }
+    return true;
+  }
+
+ private:
+  double parts_[parts][Count] = {};
+  double slack_ = 0;  // one bound serves all the columns
+};
+
+template <class Tally, int Count>
+using own_tallies = lib::conditional_t<Tally::is_exact, own_sums<typename Tally::number, Count>,
+                                       own_states<Tally, Count>>;
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,0 +1,62 @@
+// Tallies in global memory, where the parts that several blocks gathered for one element meet.
+#pragma once
+
+#include <atomspan/scatter/block_work.hpp>
+#include <atomspan/scatter/commit.hpp>
+#include <atomspan/scatter/group_plan.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// An exact sum has words for the whole range of its type, in planes, and then its specials.
+template <class Tally>
+struct slab {
+  using word = typename Tally::wide_word;
+  static constexpr thread_scope scope = thread_scope::device;
+
+  /// Adds value * 2^position of the least unit. Its planes must be marked before the kernel ends.
+  ATOMSPAN_DEVICE void add(index_t cell, lib::int64_t value, int position) const {
+    for_each_piece(value, position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED {
+      store_with<scope>(add_op{}, words[plane * cells + cell], digit);
+    });
+  }
+
+  /// For values at those positions.
+  ATOMSPAN_DEVICE void mark(int lowest, int highest) const {
+    notes->planes.include<scope>(lowest / 32, lesser(highest / 32 + 2, Tally::most_words - 1));
+  }
+
+  ATOMSPAN_DEVICE void add_specials(index_t cell, int kinds) const {
+    const auto held = make_relaxed_ref<scope>(words[Tally::most_words * cells + cell]);
+    if ((kinds & ~held.load()) != 0) held.fetch_or(kinds);
+  }
+
+  word* words;
+  index_t cells;
+  call_notes* notes;
+};
+
+/// With `groups`, the slab has a row for each of the long ones. Without, it is shaped as `out`.
+template <class Tally, class Output>
+static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups) {
+  const call_notes& notes = *sums.notes;
+  if (notes.has_bad_index()) return;
+  const index_t cells =
+      groups == nullptr ? sums.cells : static_cast<unsigned>(notes.long_groups_and_pieces) * out.width;
+  const index_t step = index_t{gridDim.x} * blockDim.x;
+  for (index_t cell = index_t{blockIdx.x} * blockDim.x + threadIdx.x; cell < cells; cell += step) {
+    auto* const element =
+        groups == nullptr ? out.at(cell) : out.at(groups[cell / out.width].bin, cell % out.width);
+    const auto* const words = sums.words + cell;
+    if constexpr (Tally::is_exact) {
+      const int first = notes.planes.empty() ? 0 : notes.planes.least();
+      const digit_window window{32 * first, notes.planes.greatest() + 1 - first};
+      const auto kinds = static_cast<int>(words[Tally::most_words * sums.cells]);
+      detail::commit_digits(element, sum_words<const lib::int64_t>{words + first * sums.cells, sums.cells},
+                            window, kinds);
+    } else if (!Tally::is_blank(*words)) {
+      detail::commit_element<typename Tally::reducer>(element, *words);
+    }
+  }
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

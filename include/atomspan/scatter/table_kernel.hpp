@@ -1,0 +1,209 @@
+// Exact sums of few elements. Each block keeps them all in shared memory, in a window of digits
+// that it chooses from a sample of its terms. A term outside the window goes straight to the slab.
+#pragma once
+
+#include <atomspan/scatter/shared_tallies.hpp>
+#include <atomspan/scatter/slab.hpp>
+#include <atomspan/scatter/terms.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+template <class Float>
+ATOMSPAN_RARE_DEVICE void add_outlier(slab<exact_tally<Float>> sums, unsigned key, Float value) {
+  const split_float<Float> split(value);
+  if (split.position == split.special) {
+    sums.add_specials(key, split.kinds());
+  } else {
+    sums.add(key, split.significand, split.position);
+    sums.mark(split.position, split.position);
+  }
+}
+
+template <class Job>
+class table_sums {
+  using Float = typename Job::component;
+  using Tally = exact_tally<Float>;
+  using term = split_float<Float>;
+  using notes = block_notes<extremes>;
+
+ public:
+  ATOMSPAN_DEVICE table_sums(const term_list<Job>& terms, index_t count, const call_state& call,
+                             slab<Tally> sums)
+      : terms_(terms), call_(call), slab_(sums) {
+    const index_t tiles = divided_up(count, tile());
+    first_ = tiles * blockIdx.x / gridDim.x * tile();
+    const index_t end = tiles * (blockIdx.x + 1) / gridDim.x * tile();
+    last_ = end < count ? end : count;
+  }
+
+  ATOMSPAN_DEVICE void run(unsigned room) {
+    choose_window(room);
+    table_.clear(words_);
+    __syncthreads();
+    const bool plain = terms_.has_plain_indices() && (terms_.has_plain_values() || terms_.has_one_value());
+    const index_t rest = plain ? last_ - (last_ - first_) % tile() : first_;
+    run_in_groups(rest);
+    run_singly(rest);
+    held_.release(table_);
+    __syncthreads();
+    flush();
+  }
+
+ private:
+  ATOMSPAN_DEVICE static unsigned tile() { return scatter_threads * group_size; }
+
+  /// Room that the window does not need goes to copies, which keep the lanes of a warp apart.
+  ATOMSPAN_DEVICE void choose_window(unsigned room) {
+    extremes& seen = notes::get().own;
+    if (threadIdx.x == 0) seen = {};
+    __syncthreads();
+    const term sample(terms_.value_at(terms_.place_of(first_ + (last_ - first_) * threadIdx.x / scatter_threads)));
+    if (sample.significand != 0 && sample.position != term::special)
+      seen.include<thread_scope::block>(sample.position, sample.position);
+    __syncthreads();
+    constexpr int of_one = float_range<Float>::beyond - 2;
+    const int top = lesser((seen.empty() ? of_one : seen.greatest()) + 5, term::special);
+    const int bottom = seen.empty() ? 0 : greater(seen.least() - 18, 0);
+
+    // The highest words take only carries.
+    constexpr int carrying = term::words_for(31, 32) - 1;
+    const auto elements = static_cast<unsigned>(slab_.cells);
+    const int planes = lesser((top - bottom + 31) / 32, static_cast<int>(room / elements) - carrying);
+    words_ = planes + carrying;
+    base_ = greater(top - 32 * planes, 0);
+    reach_ = static_cast<unsigned>(lesser(32 * planes, term::special - base_));
+    const unsigned fitting = room / elements / static_cast<unsigned>(words_);
+    while (2 * copies_ <= fitting && copies_ < 32) copies_ *= 2;
+    copy_ = threadIdx.x % copies_;
+    table_ = {notes::template rest<int>(), elements * copies_,
+              elements * copies_ * static_cast<unsigned>(words_)};
+  }
+
+  ATOMSPAN_DEVICE void run_in_groups(index_t end) {
+    index_t first = first_ + threadIdx.x * group_size;
+    if (first >= end) return;
+    auto next_indices = terms_.plain_indices(first);
+    group<Float> next_values{};
+    for (Float& value : next_values.item) value = terms_.one_value();
+    if (!terms_.has_one_value()) next_values = detail::load_whole_group(terms_.plain_values(first));
+    for (; first < end; first += tile()) {
+      // The next round's loads are under way while this round's terms are added.
+      const auto indices = next_indices;
+      const group<Float> values = next_values;
+      if (first + tile() < end) {
+        next_indices = terms_.plain_indices(first + tile());
+        if (!terms_.has_one_value()) next_values = detail::load_whole_group(terms_.plain_values(first + tile()));
+      }
+      bool are_keys = true;
+      unsigned keys[group_size];
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) {
+        are_keys &= terms_.is_key(indices.item[i]);
+        keys[i] = static_cast<unsigned>(indices.item[i]);
+      }
+      if (are_keys) [[likely]] {
+        add(keys, values);
+      } else {
+        typename Job::index_type given[group_size];
+        term_place places[group_size];
+        ATOMSPAN_UNROLL
+        for (int i = 0; i < group_size; ++i) {
+          given[i] = static_cast<typename Job::index_type>(indices.item[i]);
+          places[i] = {first + i, 0};
+        }
+        add_checked(given, places, values, group_size);
+      }
+    }
+  }
+
+  /// Any strides and widths, and the end of the input.
+  ATOMSPAN_DEVICE void run_singly(index_t first) {
+    term_place start = terms_.place_of(first + threadIdx.x);
+    for (first += threadIdx.x; first < last_; first += tile()) {
+      const index_t left = divided_up(last_ - first, scatter_threads);
+      const int count = left < group_size ? static_cast<int>(left) : group_size;
+      typename Job::index_type indices[group_size] = {};
+      term_place places[group_size];
+      group<Float> values{};
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) {
+        places[i] = start;
+        start = terms_.after(start, scatter_threads);
+        if (i >= count) continue;
+        indices[i] = terms_.index_at(places[i]);
+        values.item[i] = terms_.value_at(places[i]);
+      }
+      add_checked(indices, places, values, count);
+    }
+  }
+
+  ATOMSPAN_DEVICE void add_checked(const typename Job::index_type (&indices)[group_size],
+                                   const term_place (&places)[group_size], group<Float> values,
+                                   int count) {
+    unsigned keys[group_size];
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      keys[i] = i < count ? terms_.key_of(call_, indices[i], places[i]) : no_bin<unsigned>;
+      if (keys[i] == no_bin<unsigned>) values.item[i] = {};
+    }
+    add(keys, values);
+  }
+
+  /// The key of a zero may be anything.
+  ATOMSPAN_DEVICE void add(const unsigned (&keys)[group_size], const group<Float>& values) {
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      const term split(values.item[i]);
+      if (split.significand == 0) continue;
+      const auto offset = static_cast<unsigned>(split.position - base_);
+      if (offset < reach_) [[likely]] {
+        held_.add(table_, offset / 32 * table_.slots + keys[i] * copies_ + copy_,
+                  split.amount(static_cast<int>(offset % 32)));
+      } else {
+        add_outlier(slab_, keys[i], values.item[i]);
+      }
+    }
+    held_.end_group(table_);
+  }
+
+  ATOMSPAN_DEVICE void flush() const {
+    const auto elements = static_cast<unsigned>(slab_.cells);
+    for (unsigned key = threadIdx.x; key < elements; key += scatter_threads) {
+      // Each word of the slab then takes one update.
+      lib::int64_t carry = 0;
+      for (int plane = 0; plane <= words_ + 1; ++plane) {
+        lib::int64_t total = 0;
+        const int* const copies = table_.words + static_cast<unsigned>(plane) * table_.slots + key * copies_;
+        for (unsigned i = 0; i < copies_ && plane < words_; ++i) total += copies[(copy_ + i) & (copies_ - 1)];
+        const int shift = base_ % 32;
+        const lib::int64_t low = carry + (static_cast<unsigned>(total) << shift);
+        const auto digit = static_cast<int>(low);
+        carry = (total >> (32 - shift)) + ((low - digit) >> 32);
+        if (digit != 0) slab_.add(key, digit, base_ - shift + 32 * plane);
+      }
+    }
+    if (threadIdx.x == 0) slab_.mark(base_, base_ + 32 * words_);
+  }
+
+  const term_list<Job>& terms_;
+  const call_state& call_;
+  slab<Tally> slab_;
+  index_t first_ = 0;
+  index_t last_ = 0;
+  shared_tallies<Tally> table_{};
+  held_amount<Tally> held_;
+  int base_ = 0;
+  unsigned reach_ = 0;  // of the positions that the window takes
+  int words_ = 0;
+  unsigned copies_ = 1;
+  unsigned copy_ = 0;
+};
+
+template <class Job>
+static __global__ void __launch_bounds__(scatter_threads, 1)
+    sum_in_table(term_list<Job> terms, index_t count, call_state call,
+                 slab<exact_tally<typename Job::component>> sums, unsigned room) {
+  table_sums<Job>(terms, count, call, sums).run(room);
+}
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

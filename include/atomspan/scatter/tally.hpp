@@ -1,0 +1,76 @@
+// What a scatter keeps for one element while it gathers that element's updates: a reducer's state,
+// or the words of an exact sum. The strategies that gather before they commit know only this.
+#pragma once
+
+#include <atomspan/exact/window.hpp>
+#include <atomspan/reduce/reducer.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+namespace exposed {
+struct unordered_add_op {};
+}  // namespace exposed
+
+template <class Op>
+using in_any_grouping = lib::conditional_t<one_of<Op, unordered_add_op>, add_op, Op>;
+
+template <class Number>
+struct lane_type {
+  using type = Number;
+};
+template <class Float, int Lanes>
+struct lane_type<pack<Float, Lanes>> {
+  using type = Float;
+};
+template <class Number>
+using component_t = typename lane_type<Number>::type;
+
+template <class Op, class Number>
+struct state_tally {
+  using reducer = detail::reducer<Op, Number>;
+  using number = Number;
+  using word = typename reducer::state;
+  using wide_word = word;
+  using amount = word;
+
+  static constexpr bool is_exact = false;
+  /// Whether an element must be committed just once. An extreme loses nothing by rounding.
+  static constexpr bool gathers = reducer::rounds && !extremum<Op>;
+  static constexpr int usual_words = 1;
+  static constexpr int most_planes = 1;
+
+  ATOMSPAN_FUNCTION static word blank() { return reducer::identity(); }
+  ATOMSPAN_FUNCTION static bool is_blank(word held) { return reducer::is_identity(held); }
+  ATOMSPAN_FUNCTION static amount no_amount() { return blank(); }
+  ATOMSPAN_FUNCTION static amount combine(amount a, amount b) { return reducer::combine(a, b); }
+};
+
+template <class Float>
+struct exact_tally {
+  using number = Float;
+  using term = split_float<Float>;
+  /// In shared memory, where only 32 bits are added by one instruction, each carries to the next.
+  using word = int;
+  /// Elsewhere there is room for 2^31 digits.
+  using wide_word = lib::int64_t;
+  using amount = amount_t<Float>;
+
+  static constexpr bool is_exact = true;
+  static constexpr bool gathers = true;
+  /// Enough for 2^26 terms over 40 binades.
+  static constexpr int usual_words = term::words_for(40, 27);
+  /// These reach any sum of up to 2^32 terms.
+  static constexpr int most_words = (term::special + float_range<Float>::precision + 33) / 32 + 1;
+  static constexpr int most_planes = most_words + 1;
+
+  ATOMSPAN_FUNCTION static word blank() { return 0; }
+  ATOMSPAN_FUNCTION static bool is_blank(wide_word held) { return held == 0; }
+  ATOMSPAN_FUNCTION static amount no_amount() { return {}; }
+  ATOMSPAN_FUNCTION static amount combine(amount a, amount b) { return add_scaled{}(a, b); }
+};
+
+template <class Op, class Number>
+using tally_for = lib::conditional_t<one_of<Op, add_op> && float_format<Number>, exact_tally<Number>,
+                                     state_tally<in_any_grouping<Op>, Number>>;
+
+}  // namespace ATOMSPAN_NAMESPACE::detail

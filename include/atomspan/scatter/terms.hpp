@@ -1,0 +1,77 @@
+// A scatter as one list of terms, each with the number of its element: narrow rows and vectors are
+// taken apart.
+#pragma once
+
+#include <atomspan/scatter/kernel_parts.hpp>
+
+namespace ATOMSPAN_NAMESPACE::detail {
+
+/// A term's row and column.
+struct term_place {
+  index_t update;
+  unsigned column;
+};
+
+/// Only the bins from `first_bin` on, `bins` of them, have keys. They have at most 2^31 elements.
+template <class Job>
+class term_list {
+  using Number = typename Job::component;
+  using Index = typename Job::index_type;
+
+ public:
+  term_list(const Job& job, index_t first_bin, index_t bins)
+      : job_(job), values_(job.value_components()), first_bin_(first_bin), bins_(static_cast<unsigned>(bins)) {}
+
+  /// Whether there is an index for each term, and a group of them is one load.
+  ATOMSPAN_DEVICE bool has_plain_indices() const {
+    return job_.width() == 1 && first_bin_ == 0 &&
+           detail::starts_group(job_.indices.data(), job_.indices.stride(0));
+  }
+  ATOMSPAN_DEVICE bool has_plain_values() const {
+    return !job_.is_scalar() && values_.is_linear && detail::starts_group(values_.data, values_.step);
+  }
+  ATOMSPAN_DEVICE bool has_one_value() const { return Job::lanes == 1 && job_.is_scalar(); }
+  ATOMSPAN_DEVICE Number one_value() const { return job_.scalar_component(0); }
+
+  ATOMSPAN_DEVICE auto plain_indices(index_t first) const {
+    return detail::load_whole_group(job_.indices.data() + first);
+  }
+  ATOMSPAN_DEVICE const Number* plain_values(index_t first) const { return values_.data + first; }
+
+  /// Whether a plain index is its own key.
+  ATOMSPAN_DEVICE bool is_key(number_t<Index> index) const {
+    return sizeof index <= 4 ? static_cast<unsigned>(index) < bins_ : within(index, bins_);
+  }
+
+  ATOMSPAN_DEVICE term_place place_of(index_t term) const {
+    return {term / job_.width(), static_cast<unsigned>(term % job_.width())};
+  }
+  /// This one needs no long division.
+  ATOMSPAN_DEVICE term_place after(term_place place, unsigned terms) const {
+    const auto width = static_cast<unsigned>(job_.width());
+    return {place.update + (place.column + terms) / width, (place.column + terms) % width};
+  }
+
+  ATOMSPAN_DEVICE Index index_at(term_place place) const { return job_.indices[place.update]; }
+  ATOMSPAN_DEVICE Number value_at(term_place place) const {
+    return job_.is_scalar() ? job_.scalar_component(place.column)
+                            : *values_.at(place.update, place.column);
+  }
+
+  /// Or `no_bin`.
+  ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
+    const index_t bin = detail::checked_bin(job_, call, index, place.update,
+                                            place.column == 0 && first_bin_ == 0);
+    return within(bin - first_bin_, bins_)
+               ? static_cast<unsigned>((bin - first_bin_) * job_.width()) + place.column
+               : no_bin<unsigned>;
+  }
+
+ private:
+  Job job_;
+  component_rows<const Number, Job::lanes> values_;
+  index_t first_bin_;
+  unsigned bins_;
+};
+
+}  // namespace ATOMSPAN_NAMESPACE::detail
