@@ -64,6 +64,13 @@ ATOMSPAN_DEVICE Float nearest_to(double high, double low) {
   return detail::nearest_to<Float>(sizeof(Float) == 8 ? high : made_odd(high, error));
 }
 
+/// A rounded sum, if it could be told.
+template <class Float>
+struct rounding_result {
+  Float value;
+  bool is_known;
+};
+
 /// The sum lies within about `slack` of high + low.
 struct expansion {
   ATOMSPAN_DEVICE void add(double term) { add_small(add_with_error(high, term)); }
@@ -71,32 +78,39 @@ struct expansion {
     slack = plus(slack, size_of(add_with_error(low, term)));
   }
 
-  /// As `rounded_onto`, in place. False if it cannot tell.
-  template <class Float>
-  ATOMSPAN_DEVICE bool round_onto(Float& value) const {
-    expansion total = *this;
-    const double error = add_with_error(total.high, detail::as_double(value));
-    if ((to_word(error) | to_word(low) | to_word(slack)) << 1 == 0) {
-      if (!is_zero(high)) value = detail::nearest_to<Float>(total.high);
-      return true;
-    }
-    total.add_small(error);
-    if (is_zero(total.slack)) {
-      if (!is_zero(plus(high, low))) value = detail::nearest_to<Float>(total.high, total.low);
-      return true;
-    }
-    if (magnitude_bits(total.slack) >= infinity_bits<double>) return false;
-    // The margin covers the roundings of the slack, and those of these two bounds.
-    const double margin = plus(plus(total.slack, total.slack),
-                               platform::exact_product(size_of(total.low), 0x1p-51));
-    value = detail::nearest_to<Float>(total.high, minus(total.low, margin));
-    const auto other = detail::nearest_to<Float>(total.high, plus(total.low, margin));
-    return to_word(value) == to_word(other);
-  }
-
   double high = 0;
   double low = 0;
   double slack = 0;
 };
+
+template <class Float>
+ATOMSPAN_RARE_DEVICE rounding_result<Float> round_with_slack(expansion sum, Float old) {
+  const bool is_nothing = is_zero(plus(sum.high, sum.low));
+  sum.add(detail::as_double(old));
+  if (is_zero(sum.slack)) return {is_nothing ? old : detail::nearest_to<Float>(sum.high, sum.low), true};
+  // The margin covers the roundings of the slack, and those of these two bounds.
+  const double margin = plus(plus(sum.slack, sum.slack), platform::exact_product(size_of(sum.low), 0x1p-51));
+  const auto lower = detail::nearest_to<Float>(sum.high, minus(sum.low, margin));
+  const auto upper = detail::nearest_to<Float>(sum.high, plus(sum.low, margin));
+  return {lower, to_word(lower) == to_word(upper) && magnitude_bits(sum.slack) < infinity_bits<double>};
+}
+
+/// As `rounded_onto`, in place. False if it cannot tell.
+template <class Float>
+ATOMSPAN_DEVICE bool try_round_onto(expansion sum, Float& value) {
+  // Mostly one double holds all of a narrower type's sum, and two hold a double's.
+  expansion total = sum;
+  const double error = add_with_error(total.high, detail::as_double(value));
+  const double rest = sizeof(Float) == 8 ? add_with_error(total.low, error) : plus(size_of(total.low), size_of(error));
+  if (is_zero(plus(size_of(rest), total.slack))) [[likely]] {
+    const bool is_nothing = is_zero(sizeof(Float) == 8 ? plus(sum.high, sum.low) : sum.high);
+    const auto rounded = detail::nearest_to<Float>(sizeof(Float) == 8 ? plus(total.high, total.low) : total.high);
+    value = is_nothing ? value : rounded;
+    return true;
+  }
+  const rounding_result<Float> careful = detail::round_with_slack(sum, value);
+  value = careful.value;
+  return careful.is_known;
+}
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -44,7 +44,7 @@ class bucket_gatherer {
       if (terms == 0) return;
     }
     // A heavy bucket has more terms than the others, but seldom more elements.
-    const auto expected = static_cast<unsigned>(terms < plan_.heavy_terms ? terms : plan_.heavy_terms);
+    auto expected = static_cast<unsigned>(terms < plan_.heavy_terms ? terms : plan_.heavy_terms);
     const unsigned places = plan_.map.places();
     unsigned step = places;
     while (step > table_.most_direct && index_t{expected} * step / places > table_.most_hashed * 3 / 4)
@@ -54,7 +54,8 @@ class bucket_gatherer {
       const unsigned count = places - first < step ? places - first : step;
       const pass_notes done = gather(first, count, expected);
       if (done.too_full != 0) {
-        step = step > 1 ? step / 2 : 1;
+        step = step > table_.most_direct ? step / 2 : step;
+        expected = ~0U;
         continue;
       }
       helps ? leave_entries() : commit();
@@ -89,14 +90,14 @@ class bucket_gatherer {
       const index_t count = bucket < buckets ? counts()[bucket] : 0;
       return static_cast<unsigned long long>(count > plan_.heavy_terms ? count : 0);
     };
-    for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += scatter_threads) {
+    for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) {
       if (heavy_count(bucket) == 0) continue;
       store_with<thread_scope::block>(add_op{}, own.heavy_terms, heavy_count(bucket));
       store_with<thread_scope::block>(add_op{}, own.taken, 1U);
     }
     __syncthreads();
     unsigned given = 0;
-    for (unsigned first = 0; first < buckets && own.taken != 0; first += scatter_threads) {
+    for (unsigned first = 0; first < buckets && own.taken != 0; first += blockDim.x) {
       const unsigned bucket = first + threadIdx.x;
       const unsigned long long count = heavy_count(bucket);
       const auto parts = static_cast<unsigned>(count == 0 ? 0 : 1 + count * (plan_.helpers - own.taken) / own.heavy_terms);
@@ -142,12 +143,8 @@ class bucket_gatherer {
     };
     if (entries_ != 0) {
       add_entries(slot_of);
-    } else if (count == plan_.map.places() && !table_.is_hashed()) {
-      add_terms([](unsigned place) ATOMSPAN_INLINED {
-        return place;
-      });
     } else {
-      add_terms(slot_of);
+      add_terms(slot_of, count == plan_.map.places() && !table_.is_hashed());
     }
     if (past < plan_.map.places())
       store_with<thread_scope::block>(minimum_op{}, own.next_place, first + count + past);
@@ -156,42 +153,59 @@ class bucket_gatherer {
   }
 
   template <class SlotOf>
-  ATOMSPAN_DEVICE void add_terms(const SlotOf& slot_of) const {
+  ATOMSPAN_DEVICE void add_terms(const SlotOf& slot_of, bool places_are_slots) const {
     const shared_tallies<Tally>& tallies = table_.tallies;
-    held_amount<Tally> held;
-    const auto add_group = [&](const sorted_group<Number>& terms) ATOMSPAN_INLINED {
+    held_amount<Tally> held(tallies);
+    const auto add_group = [&](sorted_group<Number> terms) ATOMSPAN_INLINED {
+      unsigned slots[group_size];
       ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i) {
-        if ((terms.members >> i & 1U) == 0) continue;
-        const unsigned slot = slot_of(terms.place(i, plan_.map.places() - 1));
-        if (slot == table_.absent) continue;
-        if constexpr (Tally::is_exact) {
-          const typename Tally::term split(terms.values.item[i]);
-          const auto offset = static_cast<unsigned>(split.position - table_.window.base);
-          if (split.position == split.special) [[unlikely]] {
-            store_with<thread_scope::block>(or_op{}, tallies.words[tallies.digits + slot], split.kinds());
-          } else if (split.significand != 0) {
-            held.add(tallies, offset / 32 * tallies.slots + slot, split.amount(static_cast<int>(offset % 32)));
-          }
-        } else {
-          held.add(tallies, slot, Tally::reducer::lift(terms.values.item[i]));
+      for (int i = 0; i < group_size; ++i) slots[i] = terms.place(i, plan_.map.places() - 1);
+      if (!places_are_slots || table_.window.has_specials) {
+        ATOMSPAN_UNROLL
+        for (int i = 0; i < group_size; ++i) {
+          if ((terms.members >> i & 1U) == 0) continue;
+          const unsigned slot = slot_of(slots[i]);
+          if (slot == table_.absent || add_if_special(slot, terms.values.item[i])) terms.members ^= 1U << i;
+          slots[i] = slot == table_.absent ? 0 : slot;
         }
       }
-      held.end_group(tallies);
+      tally_update<Tally> updates[group_size];
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) updates[i] = update_of(slots[i], terms.values.item[i], (terms.members >> i & 1U) != 0);
+      held.add(tallies, slots, updates, places_are_slots);
     };
     detail::read_bucket(plan_, call_, part_, one_value_, notes::get().own.taken, add_group);
     held.release(tallies);
+  }
+
+  ATOMSPAN_DEVICE bool add_if_special([[maybe_unused]] unsigned slot, [[maybe_unused]] Number value) const {
+    if constexpr (Tally::is_exact) {
+      if (magnitude_bits(value) >= infinity_bits<Number>) {
+        store_with<thread_scope::block>(or_op{}, table_.tallies.words[table_.tallies.digits + slot], split_float<Number>(value).kinds());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  ATOMSPAN_DEVICE tally_update<Tally> update_of(unsigned slot, Number value, bool is_member) const {
+    if constexpr (Tally::is_exact) {
+      return table_.tallies.update_of(slot, is_member ? value : Number{}, table_.window.base);
+    } else {
+      return {table_.tallies.words + slot, is_member ? Tally::reducer::lift(value) : Tally::no_amount(), is_member};
+    }
   }
 
   template <class SlotOf>
   ATOMSPAN_DEVICE void add_entries(const SlotOf& slot_of) const {
     const heavy_bucket heavy = heavy_record();
     const shared_tallies<Tally>& tallies = table_.tallies;
-    for (unsigned entry = threadIdx.x; entry < entries_; entry += scatter_threads) {
+    for (unsigned entry = threadIdx.x; entry < entries_; entry += blockDim.x) {
       const sum_words<word> words = entry_words(heavy, entry);
       word next = words[0];
       unsigned at = slot_of(entry_places(heavy)[entry]);
       if (at == table_.absent) continue;
+      ATOMSPAN_NO_UNROLL
       for (int plane = 0; plane < table_.planes(); ++plane, at += tallies.slots) {
         const word added = next;
         if (plane + 1 < table_.planes()) next = words[plane + 1];
@@ -201,7 +215,7 @@ class bucket_gatherer {
             continue;
           }
         }
-        tallies.merge(at, added);
+        tallies.merge(tallies.words + at, added);
       }
     }
   }
@@ -209,7 +223,8 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE void leave_entries() const {
     const heavy_bucket heavy{blockIdx.x - part_.first, part_.step, 0};
     unsigned own = 0;
-    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += scatter_threads)
+    ATOMSPAN_NO_UNROLL
+    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += blockDim.x)
       own += table_.is_used(slot) ? 1U : 0U;
     const running_sum sum = notes::get().sum(own);
     if (threadIdx.x == 0) {
@@ -223,8 +238,10 @@ class bucket_gatherer {
     __syncthreads();
     unsigned entry = notes::get().own.first_entry + sum.before;
     if (entry + own > room_for_entries(heavy)) return;
-    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += scatter_threads) {
+    ATOMSPAN_NO_UNROLL
+    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += blockDim.x) {
       if (!table_.is_used(slot)) continue;
+      ATOMSPAN_NO_UNROLL
       for (int plane = 0; plane < table_.planes(); ++plane)
         entry_words(heavy, entry)[plane] = table_.words_of(slot)[plane];
       entry_places(heavy)[entry++] = table_.place_of(slot);
@@ -237,9 +254,9 @@ class bucket_gatherer {
 
   ATOMSPAN_DEVICE void commit() const {
     const unsigned slots = table_.tallies.slots;
-    for (unsigned first = threadIdx.x; first < slots; first += group_size * scatter_threads) {
+    for (unsigned first = threadIdx.x; first < slots; first += group_size * blockDim.x) {
       const auto slot = [&](int j) ATOMSPAN_INLINED {
-        return first + static_cast<unsigned>(j) * scatter_threads;
+        return first + static_cast<unsigned>(j) * blockDim.x;
       };
       Number* elements[group_size] = {};
       Number seen[group_size] = {};
@@ -268,7 +285,7 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE bool try_apply(unsigned slot, Number& value) const {
     if constexpr (Tally::is_exact) {
       return fits_doubles<Number>(table_.window) && kinds_in(slot) == 0 &&
-             expansion_of<Number>(table_.words_of(slot), table_.window).round_onto(value);
+             detail::try_round_onto(expansion_of<Number>(table_.words_of(slot), table_.window), value);
     } else {
       value = Tally::reducer::applied(value, table_.words_of(slot)[0]);
       return true;

@@ -6,9 +6,6 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// Keys have 32 bits, so a larger output is taken in sections of this many elements.
-inline constexpr index_t largest_section = index_t{1} << 31;
-
 inline constexpr unsigned sorting_threads = 512;
 
 /// The groups that a sorting thread can hold.
@@ -36,6 +33,7 @@ struct bucket_plan {
   unsigned sorters;
   unsigned staged_bytes;  // of a tile in shared memory
   unsigned sorting_bytes;
+  unsigned gathering_threads;
   unsigned table_bytes;
   unsigned helpers;
   index_t heavy_terms;  // a bucket with more gets helpers
@@ -53,24 +51,27 @@ struct bucket_plan {
   index_t bytes;
 };
 
+/// Their cursors take a sixteenth of the shared memory.
+inline int most_bucket_bits(gpu_limits gpu) { return bits_for(gpu.shared_bytes) - 6; }
+
+/// With sections of at most 2^section_bits elements, and 2^least_bits buckets or more.
 template <class Tally>
-bucket_plan plan_buckets(scatter_sizes sizes, gpu_limits gpu) {
+bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits, int least_bits) {
   using Number = typename Tally::number;
   bucket_plan plan{};
   plan.terms = sizes.terms();
-  plan.section_bins = std::clamp<index_t>(largest_section / sizes.width(), 1, sizes.bins);
+  plan.section_bins = std::clamp<index_t>((index_t{1} << section_bits) / sizes.width(), 1, sizes.bins);
   const index_t elements = plan.section_bins * sizes.width();
   const index_t table_bytes = std::min<index_t>(gpu.shared_bytes - block_notes_bytes, 200 * 1024);
   const index_t slot_bytes = Tally::usual_words * index_t{sizeof(typename Tally::word)};
 
   // Enough buckets for a slot to each element, or else to each term in a hash table half full. More
-  // if that would leave multiprocessors idle.
+  // if that would leave multiprocessors idle, or with nothing to even out the buckets' sizes.
   const int dense = bits_for(elements) - (bits_for(table_bytes / slot_bytes + 1) - 1);
   const int hashed = bits_for(2 * plan.terms) - (bits_for(table_bytes / (slot_bytes + 4) + 1) - 1);
-  const int busy = std::min(bits_for(gpu.multiprocessors + 1) - 1, bits_for(plan.terms) - 7);
-  const int most = bits_for(gpu.shared_bytes) - 6;
-  const int narrow = bits_for(elements) - 16 <= 8 ? bits_for(elements) - 16 : 0;
-  plan.map.bucket_bits = std::clamp(std::max({std::min(dense, hashed), busy, narrow}), 0, most);
+  const index_t parts = gpu.multiprocessors * (plan.terms >= 1 << 24 ? 2 : 1);
+  const int busy = std::min(bits_for(parts + 1) - 1, bits_for(plan.terms) - 7);
+  plan.map.bucket_bits = std::clamp(std::max({std::min(dense, hashed), busy, least_bits}), 0, most_bucket_bits(gpu));
   plan.map.stretch_bits = elements * index_t{sizeof(Number)} > (16 << 20) ? 5 : 3;
   plan.map.place_bits = std::max(bits_for(elements) - plan.map.bucket_bits, plan.map.stretch_bits);
   const index_t buckets = plan.map.buckets();
@@ -92,13 +93,14 @@ bucket_plan plan_buckets(scatter_sizes sizes, gpu_limits gpu) {
   plan.sorters = static_cast<unsigned>(std::min(plan.tiles, 2 * gpu.multiprocessors));
   plan.staged_bytes = static_cast<unsigned>(plan.tile * staged_bytes);
   plan.sorting_bytes = static_cast<unsigned>(fixed_bytes + plan.staged_bytes);
+  plan.gathering_threads = 1U << std::clamp(bits_for(plan.terms / buckets) - 1, 8, 10);
   plan.table_bytes = static_cast<unsigned>(table_bytes);
 
   // A block takes a few microseconds over this many, which is what helpers cost to launch.
   constexpr index_t few = 1 << 14;
-  plan.heavy_terms = std::max(few, plan.terms / std::min(buckets, gpu.multiprocessors) * 5 / 4);
-  plan.helpers = plan.terms > 8 * few ? static_cast<unsigned>(gpu.multiprocessors) : 0;
-  plan.helper_bytes = std::min<index_t>(24 << 20, 16 * plan.terms) / gpu.multiprocessors / 16 * 16;
+  plan.heavy_terms = std::max(few, plan.terms / std::min(buckets, parts) * 9 / 8);
+  plan.helpers = plan.terms > 8 * few ? static_cast<unsigned>(parts) : 0;
+  plan.helper_bytes = std::min<index_t>(24 << 20, 16 * plan.terms) / parts / 16 * 16;
 
   scratch_layout layout;
   const index_t padded = plan.tiles * plan.tile;
@@ -112,6 +114,16 @@ bucket_plan plan_buckets(scatter_sizes sizes, gpu_limits gpu) {
   plan.entries = layout.take(plan.helpers * plan.helper_bytes);
   plan.bytes = layout.bytes();
   return plan;
+}
+
+/// Keys have 32 bits, so a larger output is taken in sections. Smaller ones keep places to 16 bits,
+/// where longer ones would take too much scratch.
+template <class Tally>
+bucket_plan plan_buckets(scatter_sizes sizes, gpu_limits gpu) {
+  const bucket_plan plan = plan_sections<Tally>(sizes, gpu, 31, 0);
+  if (!plan.has_high || plan.bytes + scratch_layout::alignment <= sizes.most_scratch(sizeof(typename Tally::number))) return plan;
+  const int bits = std::min(bits_for(sizes.elements()) - 16, most_bucket_bits(gpu));
+  return plan_sections<Tally>(sizes, gpu, 16 + bits, bits);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -17,11 +17,17 @@ struct bucket_part {
 template <class Number>
 struct sorted_group {
   ATOMSPAN_DEVICE unsigned place(int i, unsigned mask) const {
-    return (low.item[i] | unsigned{high.item[i]} << 16) & mask;
+    const int shift = 16 * (i % 2);
+    return ((low.pair[i / 2] >> shift & 0xffffU) | high.pair[i / 2] >> shift << 16) & mask;
   }
 
-  group<unsigned short> low;
-  group<unsigned short> high;
+  /// They stay in pairs until they are used, or the load would be waited for at once.
+  struct alignas(8) halves {
+    unsigned pair[group_size / 2];
+  };
+
+  halves low;
+  halves high;
   group<Number> values;
   unsigned members;  // a bit for each that is of the bucket
 };
@@ -34,17 +40,27 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
   const unsigned lanes = platform::warp_lanes();
   const unsigned lane = warp_lane();
   const auto tiles = static_cast<unsigned>((plan.tiles + part.step - 1 - part.first) / part.step);
-  const unsigned even = tiles / (2 * scatter_threads / lanes);
-  const unsigned batch = even == 0 ? 1 : (even < lanes ? even : lanes);
+  // Two batches or more for each warp, but only if they still have a group for each lane.
+  const unsigned even = tiles / (2 * blockDim.x / lanes);
+  const unsigned filling = (group_size * lanes << plan.map.bucket_bits) / plan.tile;
+  const auto batch = static_cast<unsigned>(lesser(greater(greater(static_cast<int>(even), static_cast<int>(filling)), 1), static_cast<int>(lanes)));
   const auto* const starts = call.at<const unsigned short>(plan.starts) + part.bucket * plan.tiles;
+
+  const unsigned step_groups = part.step * (plan.tile / group_size);
+  using halves = typename sorted_group<Number>::halves;
+  const auto* const lows = call.at<const halves>(plan.low);
+  const auto* const highs = call.at<const halves>(plan.high);
+  const auto* const values = call.at<const group<Number>>(plan.values);
 
   sorted_group<Number> next{};
   for (Number& value : next.values.item) value = one_value;
   for (;;) {
     const unsigned first =
         platform::from_lane(lane == 0 ? fetch_add<thread_scope::block>(taken, batch) : 0, 0);
-    if (first >= tiles) return;
+    const bool is_over = first >= tiles;
+    if (is_over && platform::lanes_where(next.members != 0) == 0) return;
     const index_t first_tile = part.first + index_t{first} * part.step;
+    const index_t first_group = first_tile * (plan.tile / group_size);
     unsigned begin = 0;
     unsigned end = 0;
     if (lane < batch && first + lane < tiles) {
@@ -62,23 +78,26 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
         if (platform::from_lane(through, static_cast<int>(holder + step - 1)) <= number) holder += step;
       }
       const unsigned ends = platform::from_lane(begin | end << 16, static_cast<int>(holder));
-      const unsigned at = group_size * (number + platform::from_lane(begin / group_size + groups - through, static_cast<int>(holder)));
+      const unsigned in_tile = number + platform::from_lane(begin / group_size + groups - through, static_cast<int>(holder));
+      const unsigned at = group_size * in_tile;
       next.members = 0;
       if (number >= total) return;
       const int skipped = greater(static_cast<int>((ends & 0xffffU) - at), 0);
       const int reached = lesser(static_cast<int>((ends >> 16) - at), group_size);
       next.members = (1U << reached) - (1U << skipped);
-      const index_t term = (first_tile + holder * part.step) * plan.tile + at;
-      next.low = detail::load_whole_group(call.at<unsigned short>(plan.low) + term);
-      if (plan.has_high) next.high = detail::load_whole_group(call.at<unsigned short>(plan.high) + term);
-      if (plan.has_values) next.values = detail::load_whole_group(call.at<Number>(plan.values) + term);
+      const index_t in_all = first_group + (holder * step_groups + in_tile);
+      next.low = lows[in_all];
+      if (plan.has_high) next.high = highs[in_all];
+      if (plan.has_values) next.values = values[in_all];
     };
-    if (total != 0) load(lane);
-    for (unsigned done = 0; done < total; done += lanes) {
+    // A turn loads one group, and visits the one before, which may be of the last batch.
+    ATOMSPAN_NO_UNROLL
+    for (unsigned done = 0; done < total || (is_over && done == 0); done += lanes) {
       const sorted_group<Number> now = next;
-      if (done + lanes < total) load(done + lanes + lane);
+      load(done + lane);
       visit(now);
     }
+    if (is_over) return;
   }
 }
 

@@ -24,15 +24,16 @@ class bucket_table {
   /// before a barrier.
   ATOMSPAN_DEVICE void open(unsigned first, unsigned count, unsigned expected) {
     unsigned slots = 64;
-    while (slots < most_hashed && slots / 2 < expected) slots *= 2;
+    while (slots < most_hashed && slots / 3 * 2 < expected) slots *= 2;
     // Looking through idle slots is cheaper than hashing, up to a point.
-    is_hashed_ = count > most_direct || count > 4 * slots + 4096;
+    is_hashed_ = count > most_direct || count > 2 * slots;
     first_ = first;
     tallies.slots = is_hashed_ ? slots : count;
     tallies.digits = tallies.slots * static_cast<unsigned>(window.words);
     tallies.clear(window.planes());
-    tags_ = reinterpret_cast<unsigned*>(tallies.words + tallies.slots * static_cast<unsigned>(window.planes()));
-    for (unsigned i = threadIdx.x; is_hashed_ && i < slots; i += scatter_threads) tags_[i] = absent;
+    tags_ = reinterpret_cast<unsigned*>(tallies.words + tallies.size(window.planes()));
+    ATOMSPAN_NO_UNROLL
+    for (unsigned i = threadIdx.x; is_hashed_ && i < slots; i += blockDim.x) tags_[i] = absent;
   }
 
   ATOMSPAN_DEVICE bool is_hashed() const { return is_hashed_; }
@@ -63,6 +64,7 @@ class bucket_table {
   }
   ATOMSPAN_DEVICE bool is_used(unsigned slot) const {
     bool used = false;
+    ATOMSPAN_NO_UNROLL
     for (int plane = 0; plane < planes(); ++plane) used |= !Tally::is_blank(words_of(slot)[plane]);
     return used;
   }

@@ -63,6 +63,55 @@ ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Numb
   return due;
 }
 
+/// Neighbours that are loaded and swapped as few words.
+template <class Number, int Count>
+struct alignas(Count * sizeof(Number)) whole_group {
+  static constexpr unsigned bytes = Count * sizeof(Number);
+  static constexpr unsigned count = bytes > target::widest_update ? bytes / target::widest_update : 1;
+  using word = typename integers_of_size<bytes / count>::unsigned_type;
+
+  struct numbers {
+    Number item[Count];
+  };
+
+  /// `first` is aligned to them all.
+  ATOMSPAN_DEVICE static whole_group load(const Number* first) {
+    whole_group loaded;
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < count; ++i)
+      loaded.words[i] = target::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i, memory_order::relaxed);
+    return loaded;
+  }
+
+  /// As `try_commit`, on a group that was seen to be this.
+  template <class Change>
+  ATOMSPAN_DEVICE unsigned try_commit(Number* first, const Change& change) const {
+    auto values = detail::bit_cast<numbers>(*this);
+    unsigned due = 0;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      Number value = values.item[j];
+      if (change(j, value)) {
+        values.item[j] = value;
+      } else {
+        due |= 1U << j;
+      }
+    }
+    const auto wanted = detail::bit_cast<whole_group>(values);
+    whole_group found = *this;
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < count; ++i) {
+      if (wanted.words[i] != words[i]) found.words[i] = swap_word(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
+    }
+    constexpr unsigned in_word = Count / count;
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < count; ++i) due |= found.words[i] != words[i] ? ((1U << in_word) - 1) << (i * in_word) : 0;
+    return due;
+  }
+
+  word words[count];
+};
+
 /// The slow way that always works.
 template <class Float, class Word>
 ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,

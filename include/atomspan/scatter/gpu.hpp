@@ -68,14 +68,20 @@ static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call,
     if (strategy == through_states) return detail::enqueue_through_states(job, call);
   }
   if constexpr (Choices::has_buckets) {
-    if (strategy != streaming) detail::enqueue_buckets(job, call);
-    if (strategy == buckets) return;
+    if constexpr (Job::tally::gathers) {
+      if (strategy == buckets) return detail::enqueue_buckets(job, call);
+    } else if (strategy == buckets_if_spread) {
+      detail::enqueue_sample(job, call);
+    }
   }
   if (strategy == streaming && checks) clear_scratch(call);
   const bool is_idle = job.out.empty();
   if (checks || is_idle) detail::enqueue_check(job, call);
   if constexpr (!Job::tally::gathers) {
     if (!is_idle) detail::enqueue_stream(job, call, checks);
+    if constexpr (Choices::has_buckets) {
+      if (strategy == buckets_if_spread) detail::enqueue_buckets(job, call);
+    }
   }
 }
 

@@ -35,15 +35,14 @@ inline table_plan plan_table(scatter_sizes sizes, gpu_limits gpu, index_t least_
   const index_t share = std::max<index_t>(4096, 2 * sizes.elements());
   const index_t blocks = std::min(divided_up(sizes.terms(), share), gpu.multiprocessors);
   const index_t room = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / 4;
-  const index_t words = std::max(4 * least_words * sizes.elements(), sizes.terms() / blocks / 4);
-  return {static_cast<unsigned>(blocks),          static_cast<unsigned>(std::min(words, room))};
+  const index_t words = std::max((least_words + 2) * sizes.elements(), sizes.terms() / blocks / 4);
+  return {static_cast<unsigned>(blocks),          static_cast<unsigned>(std::min(divided_up(words, group_size) * group_size, room))};
 }
 
 /// What the strategies of one operation and type can be, so that no other is compiled.
 template <class Op, class Number, bool HasRows>
 struct gpu_choices {
   using tally = tally_for<Op, component_t<Number>>;
-  using reducer = detail::reducer<in_any_grouping<Op>, Number>;
 
   /// Sums that the user asked to have without scratch, and numbers too long for a bucket.
   static constexpr bool only_streams =
@@ -53,7 +52,7 @@ struct gpu_choices {
 
   static constexpr bool streams = !tally::is_exact;
   static constexpr bool has_states =
-      streams && (tally::gathers || one_of<typename reducer::state, Number>);
+      streams && (tally::gathers || sizeof(component_t<Number>) >= 4);
   static constexpr bool has_buckets = tally::gathers || (!only_streams && !HasRows);
   static constexpr bool has_groups = HasRows && (tally::gathers || (!only_streams && !is_cheap));
   /// A table's window must reach this far above its highest term, and at least 32 binades below.
@@ -76,9 +75,10 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
   const index_t table_words = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
   if constexpr (Tally::is_exact) {
-    if (wide) return groups;
-    return countable && elements * Choices::least_table_words <= table_words ? sums_in_table
-                                                                             : buckets;
+    const bool fits = countable && elements * Choices::least_table_words <= table_words;
+    // A table takes each term more slowly than a group does, but has nothing to prepare.
+    if (wide && (!fits || (sizes.width() >= 32 && terms >= 1 << 23))) return groups;
+    return fits ? sums_in_table : buckets;
   } else if constexpr (Tally::gathers) {
     const bool dense = elements <= std::max<index_t>(terms / 2, 1 << 18) &&
                        elements * word_bytes + 4096 <= sizes.most_scratch(number_bytes);

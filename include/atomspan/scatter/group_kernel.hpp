@@ -1,22 +1,24 @@
 // Adds up each list of rows in registers. A whole group is then committed, and a piece of a long
-// one goes to the slab. Neighbouring threads take neighbouring columns, whatever the width.
+// one goes to the slab.
 #pragma once
 
 #include <atomspan/scatter/own_tallies.hpp>
 
+#ifndef SUMB
+#define SUMB 5
+#define RIF 4
+#endif
 namespace ATOMSPAN_NAMESPACE::detail {
 
 /// One column of a list's rows.
 template <class Number>
 struct listed_column {
   ATOMSPAN_DEVICE Number operator[](unsigned i) const {
-    if (first == nullptr) return one_value;
     return first[(list.count == 1 ? list.first : order[list.first + i]) * row_stride];
   }
 
-  const Number* first;  // in row 0; null for a scalar
+  const Number* first;  // in row 0
   index_t row_stride;
-  Number one_value;
   const unsigned* order;
   row_list list;
 };
@@ -63,55 +65,103 @@ struct listed_rows {
   using Number = typename Tally::number;
 
   component_rows<Number, Lanes> out;
-  component_rows<const Number, Lanes> values;  // null for a scalar
-  Number scalar[Lanes];
+  component_rows<const Number, Lanes> values;
   slab<Tally> sums;
 };
 
-template <class Tally, int Lanes>
+/// With `InGroups`, a thread's columns are neighbours, and one load. Without, neighbouring threads
+/// have neighbouring columns, or pairs of them, which serves any width and strides.
+template <class Tally, int Lanes, bool InGroups>
 class list_gatherer {
   using Number = typename Tally::number;
   static constexpr int columns = own_columns<Number>;
-  /// 16-bit neighbours go to one thread, which can then commit them as a word.
-  static constexpr int together = sizeof(Number) == 2 ? 2 : 1;
-  static constexpr unsigned rows_in_flight = 4;
+  static constexpr int together = InGroups ? columns : (sizeof(Number) == 2 ? 2 : 1);
+  static constexpr unsigned rows_in_flight = RIF;
+
+  using packed = whole_group<Number, columns>;
+  using numbers = typename packed::numbers;
+  /// What a load gives. It is taken apart only when it is used, or it would be waited for at once.
+  using own_part = lib::conditional_t<InGroups, packed, numbers>;
 
  public:
   ATOMSPAN_DEVICE list_gatherer(const listed_rows<Tally, Lanes>& rows, const group_plan& plan,
-                                const call_state& call, index_t own)
-      : rows_(rows), plan_(plan), call_(call), order_(call.at<unsigned>(plan.order)) {
-    const index_t lane = own % plan.band_threads;
-    first_column_ = (own - lane) * columns + lane * together;
+                                const call_state& call, unsigned own)
+      : rows_(rows),
+        plan_(plan),
+        call_(call),
+        pieces_(static_cast<unsigned>(call.notes->long_groups_and_pieces >> 32)),
+        total_(pieces_ + static_cast<unsigned>(call.notes->rows_and_lists >> 32)) {
+    const unsigned lane = own % plan.band_threads;
+    first_column_ = index_t{own - lane} * columns + lane * together;
+    values_ = rows.values.at(0, first_column_);
     ATOMSPAN_UNROLL
     for (int j = 0; j < columns; ++j) present_ |= column(j) < rows.out.width ? 1U << j : 0;
   }
 
-  /// Pieces come first, since they are the longest.
-  ATOMSPAN_DEVICE void run(unsigned number, unsigned step) const {
-    const auto pieces = static_cast<unsigned>(call_.notes->long_groups_and_pieces >> 32);
-    const unsigned total = pieces + static_cast<unsigned>(call_.notes->rows_and_lists >> 32);
-    if (number >= total || present_ == 0) return;
-    const auto list_at = [&](unsigned at) ATOMSPAN_INLINED {
-      if (at >= total) return row_list{0, 1, 0};
-      return at < pieces ? call_.at<row_list>(plan_.pieces)[at] : call_.at<row_list>(plan_.lists)[at - pieces];
-    };
-    // Each load depends on the one before, so they are made a step ahead.
-    row_list list = list_at(number);
-    row_list next = list_at(number + step);
+  /// Each turn adds a batch of rows and loads the next, which may be of the next list. So those
+  /// loads are under way while a list is committed.
+  ATOMSPAN_DEVICE void run(unsigned number) const {
+    if (number >= total_ || present_ == 0) return;
+    row_list list{0, 0, 0};
+    row_list next = list_at(number);
+    row_list after = list_at(number + plan_.lists_at_once);
     unsigned rows[rows_in_flight];
-    find_rows(rows, list, 0);
-    for (; number < total; number += step) {
-      const row_list after = list_at(number + 2 * step);
-      gather(list, next, rows, number < pieces);
-      list = next;
-      next = after;
+    find_rows(rows, next, 0);
+    own_tallies<Tally, columns> tallies;
+    own_part loaded[rows_in_flight] = {};
+    own_part seen{};
+    for (unsigned done = 0;;) {
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < rows_in_flight; ++i) {
+        if (done + i < list.count) tallies.add(detail::bit_cast<numbers>(loaded[i]).item);
+      }
+      done += rows_in_flight;
+      const bool has_ended = done >= list.count;
+      const row_list ended = list;
+      const own_part ended_seen = seen;
+      if (has_ended) {
+        list = next;
+        done = 0;
+        number += plan_.lists_at_once;
+        next = after;
+        after = list_at(number + plan_.lists_at_once);
+        if (list.count != 0 && list.target >= 0) seen = load_output(list.target);
+      }
+      // Their addresses first, so that the next rows are found while these are loaded.
+      const Number* starts[rows_in_flight];
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < rows_in_flight; ++i) starts[i] = values_ + rows[i] * rows_.values.row_stride;
+      const bool is_last = done + rows_in_flight >= list.count;
+      find_rows(rows, is_last ? next : list, is_last ? 0 : done + rows_in_flight);
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < rows_in_flight; ++i) {
+        if (done + i < list.count) loaded[i] = load_values(starts[i]);
+      }
+      if (!has_ended) continue;
+      if (ended.count != 0) finish(ended, tallies, ended_seen);
+      if (list.count == 0) return;
+      tallies = {};
     }
   }
 
  private:
+  /// Pieces come first, since they are the longest. Past the end, a list is empty.
+  ATOMSPAN_DEVICE row_list list_at(unsigned number) const {
+    if (number >= total_) return {0, 0, 0};
+    return *(number < pieces_ ? call_.at<row_list>(plan_.pieces) + number
+                              : call_.at<row_list>(plan_.lists) + (number - pieces_));
+  }
+
+  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list, unsigned done) const {
+    const unsigned* const order = call_.at<unsigned>(plan_.order) + (list.first + done);
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < rows_in_flight; ++i) rows[i] = list.count > 1 && done + i < list.count ? order[i] : list.first;
+  }
+
   ATOMSPAN_DEVICE index_t column(int j) const {
     return first_column_ + static_cast<unsigned>(j / together * together) * plan_.band_threads + j % together;
   }
+  ATOMSPAN_DEVICE bool has_column(int j) const { return (present_ >> j & 1U) != 0; }
 
   /// Of a column from the thread's first, which is the same for every thread.
   template <class Rows>
@@ -119,90 +169,72 @@ class list_gatherer {
     return j / together * rows.offset_of(together * plan_.band_threads) + rows.offset_of(j % together);
   }
 
-  ATOMSPAN_DEVICE Number one_value(int j) const {
-    Number found = rows_.scalar[0];
-    ATOMSPAN_UNROLL
-    for (int lane = 1; lane < Lanes; ++lane) found = column(j) % Lanes == lane ? rows_.scalar[lane] : found;
-    return found;
-  }
-
-  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list, unsigned done) const {
-    ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < rows_in_flight; ++i)
-      rows[i] = list.count > 1 && done + i < list.count ? order_[list.first + done + i] : list.first;
-  }
-
-  /// `rows` has the list's first, and gets those of the next.
-  ATOMSPAN_DEVICE void gather(row_list list, row_list next, unsigned (&rows)[rows_in_flight],
-                              bool is_piece) const {
-    Number* elements[columns];
-    Number seen[columns] = {};
-    Number* const first = is_piece ? rows_.out.data : rows_.out.at(list.target, first_column_);
-    ATOMSPAN_UNROLL
-    for (int j = 0; j < columns; ++j) {
-      elements[j] = first + distance(rows_.out, j);
-      if (!is_piece && (present_ >> j & 1U) != 0) seen[j] = detail::load_element(elements[j]);
-    }
-
-    own_tallies<Tally, columns> tallies;
-    const bool has_values = rows_.values.data != nullptr;
-    for (unsigned done = 0; done < list.count; done += rows_in_flight) {
-      Number loaded[rows_in_flight][columns];
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) {
-        const Number* const row = rows_.values.at(rows[i], first_column_);
-        ATOMSPAN_UNROLL
-        for (int j = 0; j < columns; ++j) {
-          const bool loads = has_values && done + i < list.count && (present_ >> j & 1U) != 0;
-          loaded[i][j] = loads ? row[distance(rows_.values, j)] : one_value(j);
-        }
-      }
-      const bool is_last = done + rows_in_flight >= list.count;
-      find_rows(rows, is_last ? next : list, is_last ? 0 : done + rows_in_flight);
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) {
-        if (done + i < list.count) tallies.add(loaded[i]);
-      }
-    }
-
-    unsigned due = present_;
-    const index_t row_start = list.target * rows_.out.width;
-    if (is_piece) {
+  ATOMSPAN_DEVICE own_part load_values(const Number* first) const {
+    own_part loaded{};
+    if constexpr (InGroups) {
+      loaded = *reinterpret_cast<const packed*>(first);
+    } else {
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j) {
-        if ((due >> j & 1U) != 0 && tallies.try_add_to(j, rows_.sums, row_start + column(j))) due ^= 1U << j;
+        if (has_column(j)) loaded.item[j] = first[distance(rows_.values, j)];
       }
+    }
+    return loaded;
+  }
+
+  ATOMSPAN_DEVICE own_part load_output(index_t bin) const {
+    Number* const first = rows_.out.at(bin, first_column_);
+    own_part loaded{};
+    if constexpr (InGroups) {
+      loaded = packed::load(first);
     } else {
-      due = detail::try_commit(elements, seen, due, [&](int j, Number& value) ATOMSPAN_INLINED {
-        return tallies.try_apply(j, value);
-      });
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < columns; ++j) {
+        if (has_column(j)) loaded.item[j] = detail::load_element(first + distance(rows_.out, j));
+      }
+    }
+    return loaded;
+  }
+
+  ATOMSPAN_DEVICE void finish(row_list list, const own_tallies<Tally, columns>& tallies, own_part seen) const {
+    const bool is_piece = list.target < 0;
+    const auto cell_of = [&](int j) ATOMSPAN_INLINED { return ~list.target * rows_.out.width + column(j); };
+    const auto apply = [&](int j, Number& value) ATOMSPAN_INLINED { return tallies.try_apply(j, value); };
+    unsigned due = 0;
+    if (is_piece) {
+      due = tallies.try_add_to(rows_.sums, present_, cell_of);
+    } else if constexpr (InGroups) {
+      due = seen.try_commit(rows_.out.at(list.target, first_column_), apply);
+    } else {
+      Number* elements[columns];
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < columns; ++j) elements[j] = rows_.out.at(list.target, first_column_) + distance(rows_.out, j);
+      due = detail::try_commit(elements, seen.item, present_, apply);
     }
     ATOMSPAN_NO_UNROLL
     for (int j = 0; due != 0; ++j, due >>= 1) {
       if ((due & 1U) == 0) continue;
-      const listed_column<Number> terms{has_values ? rows_.values.at(0, column(j)) : nullptr,
-                                        rows_.values.row_stride, one_value(j), order_, list};
-      detail::gather_slowly(terms, is_piece ? nullptr : rows_.out.at(list.target, column(j)),
-                            rows_.sums, row_start + column(j));
+      const listed_column<Number> terms{rows_.values.at(0, column(j)), rows_.values.row_stride, call_.at<unsigned>(plan_.order), list};
+      detail::gather_slowly(terms, is_piece ? nullptr : rows_.out.at(list.target, column(j)), rows_.sums, is_piece ? cell_of(j) : 0);
     }
   }
 
   const listed_rows<Tally, Lanes>& rows_;
   const group_plan& plan_;
   const call_state& call_;
-  const unsigned* order_;
+  unsigned pieces_;
+  unsigned total_;
   index_t first_column_ = 0;
-  unsigned present_ = 0;  // a bit for each of its columns that the row has
+  const Number* values_ = nullptr;  // its first column, in row 0
+  unsigned present_ = 0;            // a bit for each of its columns that the row has
 };
 
-template <class Tally, int Lanes>
-static __global__ void __launch_bounds__(summing_threads, 5)
+template <class Tally, int Lanes, bool InGroups>
+static __global__ void __launch_bounds__(summing_threads, SUMB)
     gather_lists(listed_rows<Tally, Lanes> rows, group_plan plan, call_state call) {
-  const index_t thread = index_t{blockIdx.x} * summing_threads + threadIdx.x;
-  const index_t number = thread / plan.row_threads;
-  if (number >= plan.lists_at_once || call.notes->has_bad_index()) return;
-  list_gatherer<Tally, Lanes>(rows, plan, call, thread % plan.row_threads)
-      .run(static_cast<unsigned>(number), plan.lists_at_once);
+  const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
+  if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
+  list_gatherer<Tally, Lanes, InGroups>(rows, plan, call, thread % plan.row_threads).run(thread / plan.row_threads);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -9,7 +9,7 @@ namespace ATOMSPAN_NAMESPACE::detail {
 struct alignas(16) row_list {
   unsigned first;  // in the order; or the row itself, if it is alone
   unsigned count;
-  index_t target;  // a bin; for a piece, the number of its long group
+  index_t target;  // a bin; for a piece, the complement of the number of its long group
 };
 
 struct long_group {
@@ -19,9 +19,9 @@ struct long_group {
   index_t bin;
 };
 
-/// Where an update stands in its group, which is known by the position of one of its updates.
+/// Where an update stands in its group.
 struct alignas(8) group_place {
-  unsigned leader;
+  unsigned slot;
   unsigned rank;
 };
 
@@ -32,19 +32,19 @@ inline constexpr int own_columns = sizeof(Number) > 4 ? 2 : 4;
 inline constexpr unsigned summing_threads = 128;
 
 struct group_plan {
-  index_t slots;  // for leaders: one for each bin, or a power of two in a hash table
+  index_t slots;  // for groups: one for each bin, or a power of two in a hash table
   bool is_hashed;
   unsigned longest;  // a longer group is cut in pieces of half as many rows
   index_t most_long;
   bool in_one_block;
 
-  index_t row_threads;    // that share a row, in bands
+  unsigned row_threads;    // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
   unsigned lists_at_once;
   unsigned blocks;
 
   // Offsets in the scratch.
-  index_t leaders;
+  index_t holders;
   index_t sizes;
   index_t zeroed_bytes;
   index_t places;
@@ -62,14 +62,14 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   const index_t rows = sizes.updates;
   const index_t width = sizes.width();
   group_plan plan{};
-  const index_t hashed_slots = index_t{1} << bits_for(rows + rows / 2);
-  plan.is_hashed = sizes.bins > std::max(hashed_slots, std::min(3 * rows, index_t{1} << 32));
+  const index_t hashed_slots = index_t{1} << bits_for(rows + rows / 4);
+  plan.is_hashed = sizes.bins > std::min(std::max<index_t>(5 * rows, rows > scatter_threads ? 1 << 21 : 0), index_t{1} << 31);
   plan.slots = plan.is_hashed ? hashed_slots : sizes.bins;
 
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces
   // must meet in the slab, which is to take no more than half of what their rows do.
   constexpr index_t cell_bytes = Tally::most_planes * index_t{sizeof(typename Tally::wide_word)};
-  const index_t longest = std::max(std::clamp<index_t>(sizes.terms() >> 19, 64, 256),
+  const index_t longest = std::max(std::clamp<index_t>(sizes.terms() >> 19, 64, getenv("LONGEST")?atoi(getenv("LONGEST")):256),
                                    2 * divided_up(cell_bytes, sizeof(Number)));
   plan.longest = static_cast<unsigned>(longest);
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
@@ -80,17 +80,17 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   const index_t bands = divided_up(needed, 32);
   plan.band_threads =
       static_cast<unsigned>(divided_up(divided_up(needed, bands), sizes.lanes) * sizes.lanes);
-  plan.row_threads = bands * plan.band_threads;
+  plan.row_threads = static_cast<unsigned>(bands * plan.band_threads);
   const index_t most_lists = std::min(rows, sizes.bins);
   const index_t most_pieces = plan.most_long == 0 ? 0 : rows / (longest / 2) + plan.most_long;
   const index_t at_once = std::clamp<index_t>(
-      32 * gpu.multiprocessors * summing_threads / plan.row_threads, 1, most_lists + most_pieces);
+      (getenv("WAVES")?atoi(getenv("WAVES")):20) * gpu.multiprocessors * summing_threads / plan.row_threads, 1, most_lists + most_pieces);
   plan.lists_at_once = static_cast<unsigned>(at_once);
   plan.blocks = static_cast<unsigned>(divided_up(at_once * plan.row_threads, summing_threads));
 
   scratch_layout layout;
-  plan.leaders = layout.take(4 * plan.slots);
-  plan.sizes = layout.take(4 * rows);
+  plan.holders = layout.take(plan.is_hashed ? 4 * plan.slots : 0);
+  plan.sizes = layout.take(4 * plan.slots);
   plan.zeroed_bytes = layout.bytes();
   plan.places = layout.take(rows * index_t{sizeof(group_place)});
   plan.order = layout.take(4 * rows);

@@ -9,8 +9,8 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 enum class grouping_step {
-  count,  ///< each update learns its group's leader, and its own rank there
-  allot,  ///< each leader takes a stretch of the order, and lists it
+  count,  ///< each update learns its group's slot, and its own rank there
+  allot,  ///< the first of each group takes a stretch of the order, and lists it
   fill,   ///< each update goes to its place in the order
   all,    ///< in a grid of one block, which clears the scratch too
 };
@@ -29,7 +29,7 @@ class row_grouper {
   using Tally = typename Job::tally;
   using notes = block_notes<unsigned long long>;
   static constexpr thread_scope device = thread_scope::device;
-  /// In place of a leader's start, it marks the number of its long group.
+  /// In place of a group's start, it marks the number of its long group.
   static constexpr unsigned is_long = 1U << 31;
   static constexpr unsigned alone = ~0U;
 
@@ -45,8 +45,7 @@ class row_grouper {
 
   ATOMSPAN_DEVICE void run(grouping_step step) const {
     const bool all = step == grouping_step::all;
-    for (index_t i = threadIdx.x; all && i < plan_.zeroed_bytes / 4; i += scatter_threads)
-      call_.at<unsigned>(0)[i] = 0;
+    if (all) clear_in_block(call_, plan_.zeroed_bytes);
     if (all) __syncthreads();
     if (all || step == grouping_step::count) count();
     if (all) __syncthreads();
@@ -58,15 +57,19 @@ class row_grouper {
  private:
   ATOMSPAN_DEVICE index_t bin_at(unsigned row) const { return job_.bin_of(job_.indices[row]).at; }
 
+  struct held_slot {
+    unsigned slot;
+    unsigned holder;
+  };
+
   /// Finds the slot whose holder `matches`, or takes a free one. A slot has its holder plus one.
   template <thread_scope Scope, class Matches>
-  ATOMSPAN_DEVICE static unsigned holder_of(unsigned* slots, unsigned slot, unsigned mask,
-                                            unsigned own, const Matches& matches) {
-    for (unsigned step = 1;; slot += step++) {
-      const auto holder = make_relaxed_ref<Scope>(slots[slot & mask]);
-      unsigned held = holder.load();
-      if (held == 0 && holder.compare_exchange_strong(held, own + 1)) return own;
-      if (matches(held - 1)) return held - 1;
+  ATOMSPAN_DEVICE static held_slot find(unsigned* slots, unsigned slot, unsigned mask, unsigned own,
+                                        const Matches& matches) {
+    for (unsigned step = 1;; slot = (slot + step++) & mask) {
+      unsigned held = 0;
+      if (make_relaxed_ref<Scope>(slots[slot]).compare_exchange_strong(held, own + 1)) return {slot, own};
+      if (matches(held - 1)) return {slot, held - 1};
     }
   }
 
@@ -83,50 +86,53 @@ class row_grouper {
     unsigned first = alone;
     unsigned rank = 0;
     if (bin != no_bin<index_t>) {
-      first = holder_of<thread_scope::block>(
+      first = find<thread_scope::block>(
           tile.firsts, static_cast<unsigned>(mixed >> 53), tile.slots - 1, threadIdx.x,
-          [&](unsigned other) ATOMSPAN_INLINED { return tile.bins[other] == bin; });
+          [&](unsigned other) ATOMSPAN_INLINED { return tile.bins[other] == bin; }).holder;
       rank = fetch_add<thread_scope::block>(tile.places[first].rank, 1U);
     }
     __syncthreads();
 
     if (first == threadIdx.x) {
-      const int shift = platform::leading_zeros(static_cast<unsigned long long>(plan_.slots)) + 1;
-      const unsigned leader = holder_of<device>(
-          call_.at<unsigned>(plan_.leaders),
-          static_cast<unsigned>(plan_.is_hashed ? mixed >> shift : to_word(bin)),
-          plan_.is_hashed ? static_cast<unsigned>(plan_.slots - 1) : ~0U, row_,
-          [&](unsigned other) ATOMSPAN_INLINED { return !plan_.is_hashed || bin_at(other) == bin; });
-      tile.places[first] = {leader, fetch_add<device>(sizes_[leader], tile.places[first].rank)};
+      auto slot = static_cast<unsigned>(bin);
+      if (plan_.is_hashed) {
+        const int shift = platform::leading_zeros(to_word(plan_.slots)) + 1;
+        slot = find<device>(call_.at<unsigned>(plan_.holders), static_cast<unsigned>(mixed >> 1 >> (shift - 1)),
+                            static_cast<unsigned>(plan_.slots - 1), row_,
+                            [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; }).slot;
+      }
+      tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
     }
     __syncthreads();
     if (!has_row_) return;
-    places_[row_] = first == alone ? group_place{alone, 0}
-                                   : group_place{tile.places[first].leader, tile.places[first].rank + rank};
+    places_[row_] = first == alone ? group_place{alone, alone}
+                                   : group_place{tile.places[first].slot, tile.places[first].rank + rank};
   }
 
-  /// Leaders come in the order of the input, so lists do too, and the frequent bins come early.
+  /// Lists come roughly in the order of the input, so those of frequent bins come early.
   ATOMSPAN_DEVICE void allot() const {
-    const unsigned size = has_row_ ? sizes_[row_] : 0;
-    const index_t bin = size == 0 ? 0 : bin_at(row_);
+    const group_place place = has_row_ ? places_[row_] : group_place{alone, alone};
+    const unsigned size = place.rank == 0 ? sizes_[place.slot] : 0;
+    const index_t bin = place.rank == 0 && plan_.is_hashed ? bin_at(row_) : place.slot;
     const bool is_short = size != 0 && size <= plan_.longest;
-    const running_sum rows = notes::get().sum(size);
-    const running_sum lists = notes::get().sum(is_short ? 1 : 0);
-    if (lists.total == 0 && rows.total == 0) return;
-    if (threadIdx.x == 0)
-      notes::get().own = fetch_add<device>(call_.notes->rows_and_lists, both(rows.total, lists.total));
+    // One sum counts the lists, above their rows.
+    constexpr unsigned one_list = 1U << 21;
+    const running_sum sum = notes::get().sum(is_short ? one_list + size : 0);
+    if (threadIdx.x == 0 && sum.total != 0)
+      notes::get().own = fetch_add<device>(call_.notes->rows_and_lists, both(sum.total % one_list, sum.total / one_list));
     __syncthreads();
-    const unsigned start = static_cast<unsigned>(notes::get().own) + rows.before;
     if (is_short) {
-      const auto list = static_cast<unsigned>(notes::get().own >> 32) + lists.before;
+      const unsigned start = static_cast<unsigned>(notes::get().own) + sum.before % one_list;
+      const auto list = static_cast<unsigned>(notes::get().own >> 32) + sum.before / one_list;
       call_.at<row_list>(plan_.lists)[list] = {size == 1 ? row_ : start, size, bin};
-      sizes_[row_] = size == 1 ? alone : start;
+      sizes_[place.slot] = size == 1 ? alone : start;
     } else if (size != 0) {
-      const auto pieces = static_cast<unsigned>(divided_up(size, plan_.longest / 2));
+      const auto start = static_cast<unsigned>(fetch_add<device>(call_.notes->rows_and_lists, both(size, 0)));
+      const unsigned pieces = (size - 1) / (plan_.longest / 2) + 1;
       const auto taken = fetch_add<device>(call_.notes->long_groups_and_pieces, both(1, pieces));
       const auto number = static_cast<unsigned>(taken);
       call_.at<long_group>(plan_.long_groups)[number] = {start, size, static_cast<unsigned>(taken >> 32), bin};
-      sizes_[row_] = is_long | number;
+      sizes_[place.slot] = is_long | number;
     }
   }
 
@@ -136,9 +142,12 @@ class row_grouper {
 
   ATOMSPAN_DEVICE void fill() const {
     clear_slab();
+    using Number = typename Job::component;
+    if (row_ < sizeof call_.notes->scalar / sizeof(Number))
+      reinterpret_cast<Number*>(call_.notes->scalar)[row_] = job_.scalar_component(row_);
     if (!has_row_) return;
     const group_place place = places_[row_];
-    unsigned start = place.leader == alone ? alone : sizes_[place.leader];
+    unsigned start = place.rank == alone ? alone : sizes_[place.slot];
     if (start == alone) return;
     if (start >= is_long) {
       const unsigned number = start - is_long;
@@ -148,7 +157,7 @@ class row_grouper {
       if (place.rank % piece == 0) {
         const unsigned left = whole.count - place.rank;
         call_.at<row_list>(plan_.pieces)[whole.first_piece + place.rank / piece] = {
-            left == 1 ? row_ : start + place.rank, left < piece ? left : piece, number};
+            left == 1 ? row_ : start + place.rank, left < piece ? left : piece, ~index_t{number}};
       }
     }
     call_.at<unsigned>(plan_.order)[start + place.rank] = row_;
@@ -169,7 +178,7 @@ class row_grouper {
   const call_state& call_;
   unsigned row_;
   bool has_row_;
-  unsigned* sizes_;  // of a leader's group, and later its start
+  unsigned* sizes_;  // of each slot's group, and later its start
   group_place* places_;
 };
 

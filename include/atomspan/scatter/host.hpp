@@ -45,13 +45,19 @@ void scatter_in_copies(const Job& job, index_t threads) {
   std::vector<std::optional<table>> copies(static_cast<std::size_t>(threads));
   in_shares(job.updates(), threads, [&](index_t part, index_t first, index_t last) {
     table& own = copies[static_cast<std::size_t>(part)].emplace(elements);
-    detail::for_each_update(job, first, last,
-                            [add = own.make_adder(), values = host_values<Job>(job),
-                             columns = job.columns()](index_t update, index_t bin) mutable {
-                              const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;
-                              for (index_t column = 0; column < width; ++column)
-                                add(bin * width + column, values(update, column));
-                            });
+    const auto add = [&own, values = host_values<Job>(job), columns = job.columns()](index_t update, index_t bin) {
+      const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;
+      for (index_t column = 0; column < width; ++column) own.add(bin * width + column, values(update, column));
+    };
+    // A term takes so many instructions that the core would have few misses under way by itself.
+    constexpr index_t ahead = 32;
+    const index_t middle = elements <= cached_cells ? first : std::max(first, last - ahead);
+    detail::for_each_update(job, first, middle, [&own, add, job](index_t update, index_t bin) {
+      const auto later = job.indices[update + ahead];
+      if (within(later, job.bins())) own.prefetch(static_cast<index_t>(later) * job.width());
+      add(update, bin);
+    });
+    detail::for_each_update(job, middle, last, add);
   });
   table& total = *copies.front();
   for (const auto& other : copies) total.make_room_for(*other);

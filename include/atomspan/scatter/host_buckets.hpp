@@ -25,7 +25,7 @@ class host_buckets {
 
   struct share {
     index_t first = 0;
-    std::unique_ptr<record[]> records;
+    unfilled_array<record> records;
     std::vector<unsigned> starts;
   };
 
@@ -33,12 +33,12 @@ class host_buckets {
   struct bench {
     bench(index_t slots, index_t cells, bool hashes)
         : tallies(cells),
-          places(unfilled<unsigned>(hashes ? slots : 0)),
-          slots_by_hash(unfilled<unsigned>(hashes ? index_t{2} << bits_for(slots) : 0)) {}
+          places(host_scratch<unsigned>(hashes ? slots : 0)),
+          slots_by_hash(host_scratch<unsigned>(hashes ? index_t{2} << bits_for(slots) : 0)) {}
 
     table tallies;
-    std::unique_ptr<unsigned[]> places;
-    std::unique_ptr<unsigned[]> slots_by_hash;
+    unfilled_array<unsigned> places;
+    unfilled_array<unsigned> slots_by_hash;
   };
 
  public:
@@ -90,8 +90,8 @@ class host_buckets {
       ++cursors[1 + (map.renumbered(to_word(bin)) >> map.place_bits)];
     });
     std::partial_sum(into.starts.begin(), into.starts.end(), into.starts.begin());
-    into.records = unfilled<record>(into.starts.back());
-    record* const records = into.records.get();
+    into.records = host_scratch<record>(into.starts.back());
+    record* const records = into.records.data();
     const host_values<Job> values(job_);
     for_each_update(job_, first, last, [=](index_t update, index_t bin) {
       const auto key = map.renumbered(to_word(bin));
@@ -108,8 +108,8 @@ class host_buckets {
   template <class Visit>
   void for_each_record(unsigned bucket, Visit visit) const {
     for (const share& each : shares_) {
-      record* const end = each.records.get() + each.starts[bucket + 1];
-      for (record* next = each.records.get() + each.starts[bucket]; next != end; ++next) visit(each, *next);
+      record* const end = each.records.data() + each.starts[bucket + 1];
+      for (record* next = each.records.data() + each.starts[bucket]; next != end; ++next) visit(each, *next);
     }
   }
 
@@ -117,8 +117,8 @@ class host_buckets {
   index_t number_places(bench& own, unsigned bucket, index_t count) const {
     const int bits = bits_for(std::min<index_t>(count, map_.places())) + 1;
     const index_t mask = (index_t{1} << bits) - 1;
-    unsigned* const slots = own.slots_by_hash.get();
-    unsigned* const places = own.places.get();
+    unsigned* const slots = own.slots_by_hash.data();
+    unsigned* const places = own.places.data();
     constexpr unsigned vacant = ~0U;
     std::fill_n(slots, mask + 1, vacant);
     unsigned used = 0;
@@ -138,15 +138,15 @@ class host_buckets {
     const host_values<Job> values(job_);
     for (index_t first = 0; first < job_.width(); first += cells_ / slots) {
       const index_t band = is_single ? 1 : std::min(cells_ / slots, job_.width() - first);
-      for_each_record(bucket, [=, add = own.tallies.make_adder()](const share& from, const record& each) mutable {
+      for_each_record(bucket, [&tallies = own.tallies, values, first, band](const share& from, const record& each) {
         if constexpr (is_single) {
-          add(each.place, each.load);
+          tallies.add(each.place, each.load);
         } else {
-          for (index_t i = 0; i < band; ++i) add(each.place * band + i, values(from.first + each.load, first + i));
+          for (index_t i = 0; i < band; ++i) tallies.add(each.place * band + i, values(from.first + each.load, first + i));
         }
       });
       const auto row_of = [&](index_t slot) {
-        return static_cast<index_t>(map_.key_of(bucket, to_word(sparse ? index_t{own.places.get()[slot]} : slot)));
+        return static_cast<index_t>(map_.key_of(bucket, to_word(sparse ? index_t{own.places[slot]} : slot)));
       };
       for (index_t slot = 0; slot < slots; ++slot) {
         // The output is seldom in the cache, and rounding would hide the next load from the core.

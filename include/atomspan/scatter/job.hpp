@@ -38,9 +38,17 @@ struct component_rows {
   ATOMSPAN_FUNCTION Component* at(index_t row, index_t column) const {
     return data + row * row_stride + offset_of(column);
   }
-  /// Counting row by row.
-  ATOMSPAN_FUNCTION Component* at(index_t position) const {
-    return is_linear ? data + position * step : at(position / width, position % width);
+  /// Counting row by row, where a `Position` holds the width too.
+  template <class Position>
+  ATOMSPAN_FUNCTION Component* at(Position position) const {
+    const auto columns = static_cast<Position>(width);
+    return is_linear ? data + position * step : at(position / columns, position % columns);
+  }
+
+  /// Whether every row is made of aligned groups of that many.
+  bool has_whole_groups(int count) const {
+    return width % count == 0 && row_stride % count == 0 && (column_stride == Lanes || width == Lanes) &&
+           misalignment(data, static_cast<unsigned>(count) * unsigned{sizeof(Component)}) == 0;
   }
 
   Component* data;
@@ -55,7 +63,7 @@ struct component_rows {
 template <class Out, class Number, class Index, bounds Bounds, class Op, int Rank>
 struct scatter_job {
   using operation = Op;
-  using reducer = detail::reducer<in_any_grouping<Op>, Number>;
+  using reducer = scatter_reducer<in_any_grouping<Op>, Number>;
   using state = typename reducer::state;
   using value_type = Number;
   using out_type = Out;

@@ -74,17 +74,19 @@ static void enqueue_table(const Job& job, const gpu_call& call, index_t least_wo
   detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out), nullptr);
 }
 
-/// Where streaming would do too, a sample of the keys may leave these kernels idle.
+template <class Job>
+static void enqueue_sample(const Job& job, const gpu_call& call) {
+  detail::launch(sample_keys<Job>, 1, scatter_threads, block_notes_bytes + sample_marks / 8,
+                 call.stream, job, call.state, plan_buckets<typename Job::tally>(job.sizes(), call.limits).zeroed_bytes);
+}
+
+/// Where streaming would do too, a sample has come first, and may leave these kernels idle.
 template <class Job>
 static void enqueue_buckets(const Job& job, const gpu_call& call) {
   using Tally = typename Job::tally;
   using Output = typename Job::output;
   const bucket_plan plan = plan_buckets<Tally>(job.sizes(), call.limits);
-  clear_scratch(call, plan.zeroed_bytes);
-  if constexpr (!Tally::gathers) {
-    detail::launch(sample_keys<Job>, 1, scatter_threads, block_notes_bytes + sample_marks / 8,
-                   call.stream, job, call.state.notes);
-  }
+  if (Tally::gathers) clear_scratch(call, plan.zeroed_bytes);
   // The first section checks every index, and the notes last for all.
   for (index_t first = 0; first < job.bins(); first += plan.section_bins) {
     if (first != 0) {
@@ -99,7 +101,7 @@ static void enqueue_buckets(const Job& job, const gpu_call& call) {
     for (const bool helps : {true, false}) {
       const unsigned blocks = helps ? plan.helpers : plan.map.buckets();
       if (blocks == 0) continue;
-      detail::launch(gather_buckets<Tally, Output>, blocks, scatter_threads,
+      detail::launch(gather_buckets<Tally, Output>, blocks, plan.gathering_threads,
                      block_notes_bytes + plan.table_bytes, call.stream, plan, call.state, out,
                      job.scalar_component(0), helps);
     }
@@ -110,6 +112,7 @@ template <class Job>
 static void enqueue_groups(const Job& job, const gpu_call& call) {
   using Tally = typename Job::tally;
   using Output = typename Job::output;
+  using Number = typename Job::component;
   const group_plan plan = plan_groups<Tally>(job.sizes(), call.limits);
   const index_t tiles = divided_up(job.updates(), scatter_threads);
   const auto group_by = [&](grouping_step step, index_t blocks) {
@@ -126,10 +129,14 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     group_by(grouping_step::allot, tiles);
     group_by(grouping_step::fill, std::max(tiles, call.limits.multiprocessors));
   }
-  listed_rows<Tally, Job::lanes> rows{Output(job.out), job.value_components(), {}, sums};
-  for (int lane = 0; lane < Job::lanes; ++lane) rows.scalar[lane] = job.scalar_component(lane);
-  detail::launch(gather_lists<Tally, Job::lanes>, plan.blocks, summing_threads, 0, call.stream, rows,
-                 plan, call.state);
+  using Values = bare_span<const typename Job::value_type, 2>;
+  const auto* const scalar = call.state.at<const typename Job::value_type>(offsetof(call_notes, scalar));
+  const listed_rows<Tally, Job::lanes> rows{Output(job.out), decltype(rows.values)(job.is_scalar() ? Values(scalar, {1, 1}, {0, 0}) : job.values), sums};
+  // Memory on a bus may not take the wider swaps.
+  const bool in_groups = call.state.device_memory && rows.out.has_whole_groups(own_columns<Number>) &&
+                         (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
+  detail::launch(in_groups ? gather_lists<Tally, Job::lanes, true> : gather_lists<Tally, Job::lanes, false>,
+                 plan.blocks, summing_threads, 0, call.stream, rows, plan, call.state);
   if (sums.cells != 0) {
     detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
                         call.state.at<long_group>(plan.long_groups));

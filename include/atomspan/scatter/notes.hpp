@@ -41,6 +41,7 @@ struct call_notes {
   extremes planes;     // of the slab, that are in use
   unsigned has_specials;
   unsigned prefers_buckets;
+  alignas(16) unsigned char scalar[32];  // repeated, so that it can be read as rows are
 };
 
 struct call_state {
@@ -54,6 +55,21 @@ struct call_state {
   bool device_memory;    // whether assume::device_memory holds for the output
 };
 
+/// The notes, and all up to that offset.
+ATOMSPAN_DEVICE void clear_in_block(const call_state& call, index_t bytes) {
+  ATOMSPAN_NO_UNROLL
+  for (unsigned i = threadIdx.x; i < bytes / 4; i += blockDim.x) call.at<unsigned>(0)[i] = 0;
+}
+
+template <class Index>
+ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, index_t bins, index_t update) {
+  if (call.faults != nullptr) {
+    call.faults->add(index_fault(index, 0, bins));
+  } else {
+    extremes::raise_to<thread_scope::device>(call.notes->first_bad_complement, ~to_word(update));
+  }
+}
+
 /// The bin of an update, or `no_bin`. A bad index is logged or noted, if it `reports`.
 template <class Job>
 ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const call_state& call,
@@ -61,14 +77,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const call_state& call,
   const axis_position bin = job.bin_of(index);
   if (bin.valid) [[likely]]
     return bin.at;
-  if (Job::may_fault && reports) {
-    if (call.faults != nullptr) {
-      call.faults->add(job.fault_of(index));
-    } else {
-      extremes::raise_to<thread_scope::device>(call.notes->first_bad_complement,
-                                               ~static_cast<unsigned long long>(update));
-    }
-  }
+  if (Job::may_fault && reports) report_bad_index(call, index, job.bins(), update);
   return no_bin<index_t>;
 }
 

@@ -25,22 +25,28 @@ class own_states {
     return true;
   }
 
-  ATOMSPAN_DEVICE bool try_add_to(int j, const slab<Tally>& sums, index_t cell) const {
-    Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell, states_[j]);
-    return true;
+  /// Of the columns whose bits are `due`, into cell_of(j). Returns those that it could not add.
+  template <class CellOf>
+  ATOMSPAN_DEVICE unsigned try_add_to(const slab<Tally>& sums, unsigned due, const CellOf& cell_of) const {
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if ((due >> j & 1U) != 0)
+        Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell_of(j), states_[j]);
+    }
+    return 0;
   }
 
  private:
   typename Tally::word states_[Count];
 };
 
-/// Adds a double that is a whole number of Float's least units.
+/// Adds a double that is a whole number of Float's least units, and returns its position.
 template <class Float>
-ATOMSPAN_RARE_DEVICE void add_part(slab<exact_tally<Float>> sums, index_t cell, double part) {
+ATOMSPAN_RARE_DEVICE int add_part(slab<exact_tally<Float>> sums, index_t cell, double part) {
   const split_float<double> split(part);
   const int position = split.position + float_range<double>::least - float_range<Float>::least;
   sums.add(cell, split.significand >> greater(-position, 0), greater(position, 0));
-  sums.mark(greater(position, 0), greater(position, 0));
+  return greater(position, 0);
 }
 
 /// Two parts hold floats over 70 binades exactly, and three hold doubles over 90.
@@ -71,16 +77,24 @@ class own_sums {
     if constexpr (parts == 3) {
       if (!is_zero(parts_[2][j])) sum.add_small(parts_[2][j]);
     }
-    return sum.round_onto(value);
+    return detail::try_round_onto(sum, value);
   }
 
-  ATOMSPAN_DEVICE bool try_add_to(int j, const slab<exact_tally<Float>>& sums, index_t cell) const {
-    if (!is_zero(slack_)) return false;
+  template <class CellOf>
+  ATOMSPAN_DEVICE unsigned try_add_to(const slab<exact_tally<Float>>& sums, unsigned due, const CellOf& cell_of) const {
+    if (!is_zero(slack_)) return due;
+    int lowest = 1 << 30;
+    int highest = 0;
     ATOMSPAN_UNROLL
-    for (int part = 0; part < parts; ++part) {
-      if (!is_zero(parts_[part][j])) add_part(sums, cell, parts_[part][j]);
+    for (int i = 0; i < parts * Count; ++i) {
+      const double part = parts_[i / Count][i % Count];
+      if ((due >> i % Count & 1U) == 0 || is_zero(part)) continue;
+      const int position = add_part(sums, cell_of(i % Count), part);
+      lowest = lesser(lowest, position);
+      highest = greater(highest, position);
     }
-    return true;
+    if (lowest <= highest) sums.mark(lowest, highest);
+    return 0;
   }
 
  private:

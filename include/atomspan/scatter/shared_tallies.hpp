@@ -2,39 +2,85 @@
 #pragma once
 
 #include <atomspan/scatter/block_work.hpp>
-#include <atomspan/scatter/tally.hpp>
+#include <atomspan/scatter/kernel_parts.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
+
+/// An amount, for a slot in the plane that gives it its unit.
+template <class Tally>
+struct tally_update {
+  typename Tally::word* at;
+  typename Tally::amount amount;
+  bool is_due;
+};
 
 template <class Tally>
 struct shared_tallies {
   using word = typename Tally::word;
-  using amount = typename Tally::amount;
   static constexpr thread_scope scope = thread_scope::block;
+
+  /// In words, and whole groups.
+  ATOMSPAN_DEVICE unsigned size(int planes) const {
+    return (static_cast<unsigned>(planes) * slots + group_size - 1) / group_size * group_size;
+  }
 
   /// By every thread, before a barrier.
   ATOMSPAN_DEVICE void clear(int planes) const {
-    for (unsigned i = threadIdx.x; i < static_cast<unsigned>(planes) * slots; i += blockDim.x)
-      words[i] = Tally::blank();
+    group<word> blank;
+    for (word& each : blank.item) each = Tally::blank();
+    ATOMSPAN_NO_UNROLL
+    for (unsigned i = threadIdx.x; i < size(planes) / group_size; i += blockDim.x) reinterpret_cast<group<word>*>(words)[i] = blank;
   }
 
-  /// `at` is a slot, in the plane that gives the amount its unit.
-  ATOMSPAN_DEVICE void add(unsigned at, amount added) const {
+  /// Each digit waits for the carry of the one below, so several updates go side by side.
+  template <int Count>
+  ATOMSPAN_DEVICE void add(const tally_update<Tally> (&updates)[Count]) const {
     if constexpr (!Tally::is_exact) {
-      Tally::reducer::template commit<scope, assume::nothing>(words + at, added);
-    } else if constexpr (one_of<amount, int96>) {
-      add_two(at + slots, added.upper() + add_unsigned(at, added.low));
+      ATOMSPAN_UNROLL
+      for (const auto& each : updates) {
+        if (each.is_due) merge(each.at, each.amount);
+      }
     } else {
-      add_two(at, added);
+      constexpr unsigned pieces = Tally::term::pieces;
+      lib::int64_t rest[Count];
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        if constexpr (pieces == 3) {
+          rest[i] = updates[i].amount.upper() + add_unsigned(updates[i], 0, updates[i].amount.low);
+        } else {
+          rest[i] = updates[i].amount;
+        }
+      }
+      int tops[Count];
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i)
+        tops[i] = static_cast<int>(rest[i] >> 32) + add_unsigned(updates[i], pieces - 2, static_cast<unsigned>(rest[i]));
+      int overflows[Count];
+      int any = 0;
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i) any |= overflows[i] = overflow(add_to(updates[i], pieces - 1, tops[i]), tops[i]);
+      if (any >= 0) [[likely]]
+        return;
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        if (overflows[i] < 0) carry(updates[i].at + pieces * slots, tops[i]);
+      }
     }
   }
 
+  /// For a zero, or a value that lies in the window which starts at `base`.
+  ATOMSPAN_DEVICE tally_update<Tally> update_of(unsigned slot, typename Tally::number value, int base) const {
+    const typename Tally::term split(value);
+    const auto offset = static_cast<unsigned>(greater(split.position - base, 0));
+    return {words + (offset / 32 * slots + slot), split.amount(static_cast<int>(offset % 32)), split.significand != 0};
+  }
+
   /// Another table's word.
-  ATOMSPAN_DEVICE void merge(unsigned at, word added) const {
+  ATOMSPAN_DEVICE void merge(word* at, word added) const {
     if constexpr (Tally::is_exact) {
-      add_signed(at, added);
+      if (overflow(fetch_add<scope>(*at, added), added) < 0) carry(at + slots, added);
     } else {
-      add(at, added);
+      Tally::reducer::template commit<scope, assume::nothing>(at, added);
     }
   }
 
@@ -45,28 +91,28 @@ struct shared_tallies {
  private:
   // A word is a signed digit, so that a sum which hovers about zero does not carry far each time.
 
-  ATOMSPAN_DEVICE unsigned add_unsigned(unsigned at, unsigned digit) const {
-    const unsigned biased = to_word(fetch_add<scope>(words[at], static_cast<int>(digit))) ^ 1U << 31;
-    return biased + digit < digit ? 1 : 0;
+  /// Returns the word as it was.
+  ATOMSPAN_DEVICE int add_to(const tally_update<Tally>& update, unsigned piece, int digit) const {
+    return update.is_due ? fetch_add<scope>(update.at[piece * slots], digit) : 0;
   }
 
-  ATOMSPAN_DEVICE void add_two(unsigned at, lib::int64_t added) const {
-    const unsigned carry = add_unsigned(at, static_cast<unsigned>(added));
-    add_signed(at + slots, static_cast<int>(added >> 32) + static_cast<int>(carry));
+  /// Returns the carry.
+  ATOMSPAN_DEVICE int add_unsigned(const tally_update<Tally>& update, unsigned piece, unsigned digit) const {
+    const unsigned biased = to_word(add_to(update, piece, static_cast<int>(digit))) ^ 1U << 31;
+    return static_cast<int>((lib::uint64_t{biased} + digit) >> 32);
   }
 
-  ATOMSPAN_DEVICE bool overflows(unsigned at, int digit) const {
-    const int before = fetch_add<scope>(words[at], digit);
+  /// Negative if the sum overflows.
+  ATOMSPAN_DEVICE static int overflow(int before, int digit) {
     const int after = add_op{}(before, digit);
-    return ((before ^ after) & (digit ^ after)) < 0;
+    return (before ^ after) & (digit ^ after);
   }
 
   /// The whole sum fits, so whatever leaves the top word comes back.
-  ATOMSPAN_DEVICE void add_signed(unsigned at, int digit) const {
-    if (overflows(at, digit)) [[unlikely]] {
-      ATOMSPAN_NO_UNROLL
-      for (at += slots; at < digits && overflows(at, digit < 0 ? -1 : 1);) at += slots;
-    }
+  ATOMSPAN_DEVICE void carry(word* at, int sign) const {
+    const int step = sign < 0 ? -1 : 1;
+    ATOMSPAN_NO_UNROLL
+    while (at < words + digits && overflow(fetch_add<scope>(*at, step), step) < 0) at += slots;
   }
 };
 
@@ -75,25 +121,36 @@ struct shared_tallies {
 template <class Tally>
 class held_amount {
  public:
-  ATOMSPAN_DEVICE void add(const shared_tallies<Tally>& table, unsigned at,
-                           typename Tally::amount added) {
-    if (at != at_) release(table);
-    at_ = at;
-    amount_ = Tally::combine(amount_, added);
+  /// Any word will do for no amount.
+  ATOMSPAN_DEVICE explicit held_amount(const shared_tallies<Tally>& table) : at_(table.words) {}
+
+  /// `keys` tell whether the warp has repeats, and so every lane must call it. If `may_add_nothing`,
+  /// an update that is not due still has a word of the table. It has no amount in any case.
+  ATOMSPAN_DEVICE void add(const shared_tallies<Tally>& table, const unsigned (&keys)[group_size],
+                           const tally_update<Tally> (&group)[group_size], bool may_add_nothing = true) {
+    tally_update<Tally> made[group_size];
+    if (may_add_nothing && __popcll(platform::lanes_where(keys[0] == keys[1])) < 4) {
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) made[i] = {group[i].at, group[i].amount, true};
+      return table.add(made);
+    }
+    const bool is_full = Tally::is_exact && ++groups_ % (terms_in_amount / group_size) == 0;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      auto* const at = group[i].is_due ? group[i].at : at_;
+      made[i] = {at_, amount_, at != at_ || (i == 0 && is_full)};
+      amount_ = made[i].is_due ? group[i].amount : Tally::combine(amount_, group[i].amount);
+      at_ = at;
+    }
+    table.add(made);
   }
 
-  /// After each group of terms.
-  ATOMSPAN_DEVICE void end_group(const shared_tallies<Tally>& table) {
-    if (Tally::is_exact && ++groups_ % (terms_in_amount / group_size) == 0) release(table);
-  }
-
-  ATOMSPAN_DEVICE void release(const shared_tallies<Tally>& table) {
-    table.add(at_, amount_);
-    amount_ = Tally::no_amount();
+  ATOMSPAN_DEVICE void release(const shared_tallies<Tally>& table) const {
+    table.add({{at_, amount_, true}});
   }
 
  private:
-  unsigned at_ = threadIdx.x % group_size;  // any word will do for no amount
+  typename Tally::word* at_;
   unsigned groups_ = 0;
   typename Tally::amount amount_ = Tally::no_amount();
 };

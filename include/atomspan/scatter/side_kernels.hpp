@@ -32,10 +32,11 @@ static __global__ void check_indices(Job job, call_state call) {
 
 inline constexpr unsigned sample_marks = 1 << 18;
 
-/// One block notes whether buckets will beat streaming, which is fast on keys that are near their
+/// One block clears the scratch, and notes whether buckets will beat streaming, which is fast on keys that are near their
 /// neighbours, or that come often enough to stay in a block's table.
 template <class Job>
-static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job, call_notes* call) {
+static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job, call_state call, index_t zeroed_bytes) {
+  clear_in_block(call, zeroed_bytes);
   using notes = block_notes<unsigned>;
   constexpr unsigned samples = group_size * scatter_threads;
   index_t bins[group_size];
@@ -58,7 +59,7 @@ static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job
     repeats += make_relaxed_ref<thread_scope::block>(marks[mark / 32]).fetch_or(1U << mark % 32) >> mark % 32 & 1U;
   }
   const unsigned found = notes::get().sum(near << 16 | repeats).total;
-  if (threadIdx.x == 0) call->prefers_buckets = found >> 16 < samples / 2 && (found & 0xffffU) < samples / 4;
+  if (threadIdx.x == 0) call.notes->prefers_buckets = found >> 16 < samples / 2 && (found & 0xffffU) < samples / 4;
 }
 
 /// `states` has room for a whole last group.

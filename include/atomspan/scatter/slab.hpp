@@ -13,11 +13,13 @@ struct slab {
   using word = typename Tally::wide_word;
   static constexpr thread_scope scope = thread_scope::device;
 
-  /// Adds value * 2^position of the least unit. Its planes must be marked before the kernel ends.
+  /// The planes of these two must be marked before the kernel ends.
+  ATOMSPAN_DEVICE void add_digit(index_t cell, int plane, lib::int64_t digit) const {
+    store_with<scope>(add_op{}, words[plane * cells + cell], digit);
+  }
+  /// Adds value * 2^position of the least unit.
   ATOMSPAN_DEVICE void add(index_t cell, lib::int64_t value, int position) const {
-    for_each_piece(value, position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED {
-      store_with<scope>(add_op{}, words[plane * cells + cell], digit);
-    });
+    for_each_piece(value, position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED { add_digit(cell, plane, digit); });
   }
 
   /// For values at those positions.
@@ -51,8 +53,11 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const long_grou
       const int first = notes.planes.empty() ? 0 : notes.planes.least();
       const digit_window window{32 * first, notes.planes.greatest() + 1 - first};
       const auto kinds = static_cast<int>(words[Tally::most_words * sums.cells]);
-      detail::commit_digits(element, sum_words<const lib::int64_t>{words + first * sums.cells, sums.cells},
-                            window, kinds);
+      const sum_words<const lib::int64_t> digits{words + first * sums.cells, sums.cells};
+      // These loads go side by side, and those of the rounding then hit the cache.
+      lib::int64_t any = kinds;
+      for (int plane = 0; plane < window.words; ++plane) any |= digits[plane];
+      if (any != 0) detail::commit_digits(element, digits, window, kinds);
     } else if (!Tally::is_blank(*words)) {
       detail::commit_element<typename Tally::reducer>(element, *words);
     }

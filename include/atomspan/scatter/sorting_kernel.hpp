@@ -47,7 +47,6 @@ class range_finder {
 template <class Job>
 class tile_sorter {
   using Number = typename Job::component;
-  using Index = typename Job::index_type;
   static constexpr bool is_exact = Job::tally::is_exact;
   static constexpr int rounds = most_rounds<Number>;
   static constexpr unsigned round = sorting_threads * group_size;
@@ -128,20 +127,10 @@ class tile_sorter {
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL
     for (unsigned at = own_group(0); at < plan_.tile; at += round) {
-      Index indices[group_size] = {};
+      group<unsigned> found = terms_.keys_at(call_, terms_.after(start, at), lesser(static_cast<int>(count - at), group_size));
       ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < group_size; ++i) {
-        if (at + i < count) indices[i] = terms_.index_at(terms_.after(start, at + i));
-      }
-      group<unsigned> found;
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < group_size; ++i) {
-        const unsigned key = at + i < count
-                                 ? terms_.key_of(call_, indices[i], terms_.after(start, at + i))
-                                 : no_bin<unsigned>;
-        found.item[i] = key == no_bin<unsigned> ? plan_.map.buckets() << plan_.map.place_bits
-                                                : plan_.map.renumbered(key);
-      }
+      for (unsigned& key : found.item)
+        key = key == no_bin<unsigned> ? plan_.map.buckets() << plan_.map.place_bits : plan_.map.renumbered(key);
       staged[at / group_size] = found;
     }
     ATOMSPAN_UNROLL
@@ -158,12 +147,8 @@ class tile_sorter {
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL
     for (unsigned at = own_group(0); at < plan_.tile; at += round) {
-      group<Number> values{};
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < group_size; ++i) {
-        if (at + i < count) values.item[i] = terms_.value_at(terms_.after(start, at + i));
-      }
-      *reinterpret_cast<group<Number>*>(copy + at) = values;
+      *reinterpret_cast<group<Number>*>(copy + at) =
+          terms_.values_at(first + at, terms_.after(start, at), lesser(static_cast<int>(count - at), group_size));
     }
     return copy;
   }

@@ -22,8 +22,10 @@ ATOMSPAN_RARE_DEVICE void add_outlier(slab<exact_tally<Float>> sums, unsigned ke
 template <class Job>
 class table_sums {
   using Float = typename Job::component;
+  using Index = typename Job::index_type;
   using Tally = exact_tally<Float>;
   using term = split_float<Float>;
+  using Bits = lib::conditional_t<sizeof(Float) == 8, lib::uint64_t, unsigned>;
   using notes = block_notes<extremes>;
 
  public:
@@ -42,9 +44,10 @@ class table_sums {
     __syncthreads();
     const bool plain = terms_.has_plain_indices() && (terms_.has_plain_values() || terms_.has_one_value());
     const index_t rest = plain ? last_ - (last_ - first_) % tile() : first_;
-    run_in_groups(rest);
-    run_singly(rest);
-    held_.release(table_);
+    held_amount<Tally> held(table_);
+    run_plainly(held, rest);
+    run_generally(held, rest);
+    held.release(table_);
     __syncthreads();
     flush();
   }
@@ -71,7 +74,8 @@ class table_sums {
     const int planes = lesser((top - bottom + 31) / 32, static_cast<int>(room / elements) - carrying);
     words_ = planes + carrying;
     base_ = greater(top - 32 * planes, 0);
-    reach_ = static_cast<unsigned>(lesser(32 * planes, term::special - base_));
+    least_ = base_ == 0 ? 0 : static_cast<Bits>(base_ + 1) << fraction_bits<Float>;
+    reach_ = (static_cast<Bits>(lesser(base_ + 32 * planes, term::special) + 1) << fraction_bits<Float>) - least_;
     const unsigned fitting = room / elements / static_cast<unsigned>(words_);
     while (2 * copies_ <= fitting && copies_ < 32) copies_ *= 2;
     copy_ = threadIdx.x % copies_;
@@ -79,7 +83,7 @@ class table_sums {
               elements * copies_ * static_cast<unsigned>(words_)};
   }
 
-  ATOMSPAN_DEVICE void run_in_groups(index_t end) {
+  ATOMSPAN_DEVICE void run_plainly(held_amount<Tally>& held, index_t end) const {
     index_t first = first_ + threadIdx.x * group_size;
     if (first >= end) return;
     auto next_indices = terms_.plain_indices(first);
@@ -89,7 +93,7 @@ class table_sums {
     for (; first < end; first += tile()) {
       // The next round's loads are under way while this round's terms are added.
       const auto indices = next_indices;
-      const group<Float> values = next_values;
+      group<Float> values = next_values;
       if (first + tile() < end) {
         next_indices = terms_.plain_indices(first + tile());
         if (!terms_.has_one_value()) next_values = detail::load_whole_group(terms_.plain_values(first + tile()));
@@ -101,69 +105,57 @@ class table_sums {
         are_keys &= terms_.is_key(indices.item[i]);
         keys[i] = static_cast<unsigned>(indices.item[i]);
       }
-      if (are_keys) [[likely]] {
-        add(keys, values);
-      } else {
-        typename Job::index_type given[group_size];
-        term_place places[group_size];
+      if (!are_keys) [[unlikely]] {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          given[i] = static_cast<typename Job::index_type>(indices.item[i]);
-          places[i] = {first + i, 0};
+          keys[i] = terms_.key_of(call_, static_cast<Index>(indices.item[i]), {first + i, 0});
+          drop_if_no_key(keys[i], values.item[i]);
         }
-        add_checked(given, places, values, group_size);
       }
+      add(held, keys, values);
     }
   }
 
   /// Any strides and widths, and the end of the input.
-  ATOMSPAN_DEVICE void run_singly(index_t first) {
-    term_place start = terms_.place_of(first + threadIdx.x);
-    for (first += threadIdx.x; first < last_; first += tile()) {
-      const index_t left = divided_up(last_ - first, scatter_threads);
+  ATOMSPAN_DEVICE void run_generally(held_amount<Tally>& held, index_t first) const {
+    const unsigned own = threadIdx.x * group_size;
+    term_place start = terms_.place_of(first + own);
+    for (; first < last_; first += tile(), start = terms_.after(start, tile())) {
+      const index_t left = last_ - first - own;
       const int count = left < group_size ? static_cast<int>(left) : group_size;
-      typename Job::index_type indices[group_size] = {};
-      term_place places[group_size];
-      group<Float> values{};
+      group<Float> values = terms_.values_at(first + own, start, count);
+      group<unsigned> keys = terms_.keys_at(call_, start, count);
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) drop_if_no_key(keys.item[i], values.item[i]);
+      add(held, keys.item, values);
+    }
+  }
+
+  /// A term without a key becomes a zero.
+  ATOMSPAN_DEVICE static void drop_if_no_key(unsigned& key, Float& value) {
+    value = key == no_bin<unsigned> ? Float{} : value;
+    key = key == no_bin<unsigned> ? 0 : key;
+  }
+
+  ATOMSPAN_DEVICE void add(held_amount<Tally>& held, const unsigned (&keys)[group_size], group<Float> values) const {
+    const auto is_outside = [&](Float value) ATOMSPAN_INLINED {
+      return magnitude_bits(value) - least_ >= reach_ && magnitude_bits(value) != 0;
+    };
+    bool any_outside = false;
+    ATOMSPAN_UNROLL
+    for (const Float value : values.item) any_outside |= is_outside(value);
+    if (any_outside) [[unlikely]] {
       ATOMSPAN_UNROLL
       for (int i = 0; i < group_size; ++i) {
-        places[i] = start;
-        start = terms_.after(start, scatter_threads);
-        if (i >= count) continue;
-        indices[i] = terms_.index_at(places[i]);
-        values.item[i] = terms_.value_at(places[i]);
-      }
-      add_checked(indices, places, values, count);
-    }
-  }
-
-  ATOMSPAN_DEVICE void add_checked(const typename Job::index_type (&indices)[group_size],
-                                   const term_place (&places)[group_size], group<Float> values,
-                                   int count) {
-    unsigned keys[group_size];
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i) {
-      keys[i] = i < count ? terms_.key_of(call_, indices[i], places[i]) : no_bin<unsigned>;
-      if (keys[i] == no_bin<unsigned>) values.item[i] = {};
-    }
-    add(keys, values);
-  }
-
-  /// The key of a zero may be anything.
-  ATOMSPAN_DEVICE void add(const unsigned (&keys)[group_size], const group<Float>& values) {
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i) {
-      const term split(values.item[i]);
-      if (split.significand == 0) continue;
-      const auto offset = static_cast<unsigned>(split.position - base_);
-      if (offset < reach_) [[likely]] {
-        held_.add(table_, offset / 32 * table_.slots + keys[i] * copies_ + copy_,
-                  split.amount(static_cast<int>(offset % 32)));
-      } else {
+        if (!is_outside(values.item[i])) continue;
         add_outlier(slab_, keys[i], values.item[i]);
+        values.item[i] = {};
       }
     }
-    held_.end_group(table_);
+    tally_update<Tally> updates[group_size];
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) updates[i] = table_.update_of(keys[i] * copies_ + copy_, values.item[i], base_);
+    held.add(table_, keys, updates);
   }
 
   ATOMSPAN_DEVICE void flush() const {
@@ -171,6 +163,7 @@ class table_sums {
     for (unsigned key = threadIdx.x; key < elements; key += scatter_threads) {
       // Each word of the slab then takes one update.
       lib::int64_t carry = 0;
+      ATOMSPAN_NO_UNROLL
       for (int plane = 0; plane <= words_ + 1; ++plane) {
         lib::int64_t total = 0;
         const int* const copies = table_.words + static_cast<unsigned>(plane) * table_.slots + key * copies_;
@@ -179,7 +172,7 @@ class table_sums {
         const lib::int64_t low = carry + (static_cast<unsigned>(total) << shift);
         const auto digit = static_cast<int>(low);
         carry = (total >> (32 - shift)) + ((low - digit) >> 32);
-        if (digit != 0) slab_.add(key, digit, base_ - shift + 32 * plane);
+        if (digit != 0) slab_.add_digit(key, base_ / 32 + plane, digit);
       }
     }
     if (threadIdx.x == 0) slab_.mark(base_, base_ + 32 * words_);
@@ -191,9 +184,9 @@ class table_sums {
   index_t first_ = 0;
   index_t last_ = 0;
   shared_tallies<Tally> table_{};
-  held_amount<Tally> held_;
   int base_ = 0;
-  unsigned reach_ = 0;  // of the positions that the window takes
+  Bits least_ = 0;  // of the magnitudes that the window takes
+  Bits reach_ = 0;
   int words_ = 0;
   unsigned copies_ = 1;
   unsigned copy_ = 0;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <atomspan/exact/window.hpp>
-#include <atomspan/reduce/reducer.hpp>
+#include <atomspan/scatter/ranked_reducer.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -27,15 +27,15 @@ using component_t = typename lane_type<Number>::type;
 
 template <class Op, class Number>
 struct state_tally {
-  using reducer = detail::reducer<Op, Number>;
+  using reducer = scatter_reducer<Op, Number>;
   using number = Number;
   using word = typename reducer::state;
   using wide_word = word;
   using amount = word;
 
   static constexpr bool is_exact = false;
-  /// Whether an element must be committed just once. An extreme loses nothing by rounding.
-  static constexpr bool gathers = reducer::rounds && !extremum<Op>;
+  /// Whether an element must be committed just once.
+  static constexpr bool gathers = reducer::rounds;
   static constexpr int usual_words = 1;
   static constexpr int most_planes = 1;
 

@@ -40,7 +40,7 @@ class term_list {
 
   /// Whether a plain index is its own key.
   ATOMSPAN_DEVICE bool is_key(number_t<Index> index) const {
-    return sizeof index <= 4 ? static_cast<unsigned>(index) < bins_ : within(index, bins_);
+    return sizeof index == 4 ? static_cast<unsigned>(index) < bins_ : within(index, bins_);
   }
 
   ATOMSPAN_DEVICE term_place place_of(index_t term) const {
@@ -52,7 +52,10 @@ class term_list {
     return {place.update + (place.column + terms) / width, (place.column + terms) % width};
   }
 
-  ATOMSPAN_DEVICE Index index_at(term_place place) const { return job_.indices[place.update]; }
+  ATOMSPAN_DEVICE term_place next(term_place place) const {
+    return place.column + 1 == job_.width() ? term_place{place.update + 1, 0} : term_place{place.update, place.column + 1};
+  }
+
   ATOMSPAN_DEVICE Number value_at(term_place place) const {
     return job_.is_scalar() ? job_.scalar_component(place.column)
                             : *values_.at(place.update, place.column);
@@ -60,11 +63,39 @@ class term_list {
 
   /// Or `no_bin`.
   ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
-    const index_t bin = detail::checked_bin(job_, call, index, place.update,
-                                            place.column == 0 && first_bin_ == 0);
-    return within(bin - first_bin_, bins_)
-               ? static_cast<unsigned>((bin - first_bin_) * job_.width()) + place.column
-               : no_bin<unsigned>;
+    auto bin = static_cast<unsigned>(index);
+    if (first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) [[unlikely]] {
+      const index_t in_all = detail::checked_bin(job_, call, index, place.update, place.column == 0 && first_bin_ == 0);
+      if (!within(in_all - first_bin_, bins_)) return no_bin<unsigned>;
+      bin = static_cast<unsigned>(in_all - first_bin_);
+    }
+    return bin * static_cast<unsigned>(job_.width()) + place.column;
+  }
+
+  // Of the group that starts with the term `first`, at `place`. Only `count` of it are there.
+
+  ATOMSPAN_DEVICE group<Number> values_at(index_t first, term_place place, int count) const {
+    if (has_plain_values() && count == group_size) return detail::load_whole_group(plain_values(first));
+    group<Number> values{};
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i, place = next(place)) {
+      if (i < count) values.item[i] = value_at(place);
+    }
+    return values;
+  }
+
+  ATOMSPAN_DEVICE group<unsigned> keys_at(const call_state& call, term_place place, int count) const {
+    Index indices[group_size] = {};
+    term_place at = place;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i, at = next(at)) {
+      if (i < count) indices[i] = job_.indices[at.update];
+    }
+    group<unsigned> keys;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i, place = next(place))
+      keys.item[i] = i < count ? key_of(call, indices[i], place) : no_bin<unsigned>;
+    return keys;
   }
 
  private:
