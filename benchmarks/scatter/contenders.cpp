@@ -38,6 +38,7 @@ reply race(const request& asked) {
   static fault_log log;
   static const auto blocks = static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
   reply got = current->buffers();
+  current->scatter(on_gpu{nullptr, log});  // loading its kernels may take longer than a slow run
   std::vector<contender> contenders;
   std::vector<double*> results;
   const auto enter = [&](double& result, contender entrant) {
@@ -46,7 +47,7 @@ reply race(const request& asked) {
   };
   enter(got.asynchronous, checked([&] { current->scatter(on_gpu{nullptr, log}); }, true));
   const bool counts = asked.values == spread::one;
-  if (!counts) enter(got.plain, checked([] { current->run_plain(); }, false));
+  if (asked.has_plain != 0) enter(got.plain, checked([] { current->run_plain(); }, false));
   const buffer<unsigned> sink(1);
   if (asked.is_brief == 0) {
     enter(got.checking, checked([] { current->scatter(on_gpu{}); }, true));

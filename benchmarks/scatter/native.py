@@ -3,6 +3,7 @@
 import ctypes
 import importlib
 import importlib.util
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -34,10 +35,16 @@ class Workload:
     brief: bool = False
     deterministic: bool = False  # whether to time that mode of PyTorch too
 
+    @property
+    def skips_loops(self) -> bool:
+        """A peer's swap loop would take seconds on its hottest bin, and so is never the best."""
+        rivals = math.log(self.bins) if self.keys == Keys.SKEWED else self.bins
+        return self.count / rivals > 2000
+
 
 class Request(ctypes.Structure):
     _fields_ = (
-        *((name, ctypes.c_int) for name in ("task", "keys", "values", "is_brief")),
+        *((name, ctypes.c_int) for name in ("task", "keys", "values", "is_brief", "has_plain")),
         *((name, ctypes.c_int64) for name in ("count", "bins", "columns")),
         ("given", ctypes.POINTER(ctypes.c_int)),
         ("given_count", ctypes.c_int64),
@@ -87,7 +94,9 @@ class Contenders:
 
         given = (ctypes.c_int * len(load.given))(*load.given)
         sizes = (load.count, load.bins, load.columns)
-        request = Request(load.task, load.keys, load.values, load.brief, *sizes, given, len(given))
+        has_plain = load.values != Values.ONE and not (load.task == Task.BF16_ADD and load.skips_loops)
+        kinds = (load.task, load.keys, load.values, load.brief, has_plain)
+        request = Request(*kinds, *sizes, given, len(given))
         callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(with_buffers)
         # ctypes prints an exception in a callback and goes on, which leaves no times.
         if not self.library.measure(ctypes.byref(request), callback) or not times:

@@ -20,6 +20,7 @@ struct request {
   pattern keys;
   spread values;
   int is_brief;  // fewer runs, and no contender but the form with a log and the plain kernel
+  int has_plain;
   index_t count;
   index_t bins;
   index_t columns;

@@ -42,10 +42,12 @@ def median_time(
         return result, start.elapsed_time(stop)
 
     rounds, budget = (9, 1) if load.brief else (21, 30)
-    result, _ = once()
+    result, first = once()
     out.copy_(result)
     if not library.output_is_right():
         raise RuntimeError("PyTorch gave another result")
+    if first > 300:
+        return first
     times = [once()[1]]
     while sum(times) < (10 * budget if len(times) < 3 else budget) and len(times) < rounds:
         times.append(once()[1])
@@ -65,17 +67,14 @@ def measure(load: Workload, reply: Reply, library: ctypes.CDLL) -> Times:
     def time(run: Callable[[], torch.Tensor]) -> float:
         return median_time(run, out, load, library)
 
-    # On hot keys its swap loops take minutes, and the plain kernel is then the best peer anyway.
-    loops = operation == "MULTIPLY" or load.task == Task.U8_ADD
-    if load.brief and loops and keys[:: load.count // 2**20 + 1].bincount().max() * (load.count // 2**20 + 1) > 2000:
+    if load.skips_loops and (operation == "MULTIPLY" or load.task == Task.U8_ADD):
         return {}
     if operation in ("MAXIMUM", "MULTIPLY"):
         name = "amax" if operation == "MAXIMUM" else "prod"
         return {"scatter_reduce_": time(lambda: out.scatter_reduce_(0, each, values, name))}
-    times = {
-        "index_add_": time(lambda: out.index_add_(0, keys, values)),
-        "scatter_add_": time(lambda: out.scatter_add_(0, each, values)),
-    }
+    times = {"index_add_": time(lambda: out.index_add_(0, keys, values))}
+    if not (load.skips_loops and load.task == Task.BF16_ADD):
+        times["scatter_add_"] = time(lambda: out.scatter_add_(0, each, values))
     if kind in ("F32", "F64") and not row:
         times["bincount"] = time(lambda: keys.bincount(values, load.bins))
     if load.deterministic:

@@ -33,7 +33,7 @@ problems = [f"no release: {line}" for line in ours if re.search(f"atomspan::(?!{
 problems += [
     f"a shared kernel: {line}"
     for line in ours
-    if re.search("scatter_elements|pass_over_sums", line)
+    if re.search("scatter_elements|gather_lists|sum_in_table|pass_over_sums", line)
 ]
 
 # Unoptimised, each function that may be swapped has a section of its own, and no other has.

@@ -91,6 +91,46 @@ TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) 
   check_scatter<float, int, 2>(op::unordered_add, operation::add, {keys::skewed, rows, 30'000, 32});
 }
 
+#if GPU_BUILD
+namespace {
+/// With the strategy of a scatter too large for the executor.
+template <class T, class Op>
+void check_sampled(Op /*op*/, operation which, keys kind, bool prefers_buckets) {
+  std::mt19937_64 random(11);
+  const auto draw = [&] { return draw_value<T>(which, random); };
+  const scatter_case<T, int> posed({kind, 140'001, 300'000}, draw, draw);
+  std::vector<T> expected = posed.before;
+  posed.for_each_update(expected, [&](T& bin, T value) { bin = model(which, bin, value); });
+  const support::buffer<T> out(posed.before);
+  const support::buffer<T> in(posed.values);
+  const support::buffer<int> picks(posed.indices);
+  const auto job = detail::job_of<Op>(device_span(out.data(), posed.asked.bins), device_span(picks.data(), picks.size()),
+                                      device_span(in.data(), in.size()));
+  const detail::gpu_limits limits = detail::current_limits();
+  const support::buffer<detail::call_notes> scratch(
+      detail::plan_buckets<typename decltype(job)::tally>(job.sizes(), limits).bytes / index_t{sizeof(detail::call_notes)} + 1);
+  detail::enqueue(detail::gpu_strategy::buckets_if_spread, job, {{scratch.data(), nullptr, true}, nullptr, limits}, true);
+  CHECK(std::ranges::equal(out.read(), expected, {}, identity_of<T>, identity_of<T>));
+  CHECK((scratch.read()[0].prefers_buckets != 0) == prefers_buckets);
+}
+}  // namespace
+
+TEST_CASE("a sample of the keys chooses between buckets and streaming") {
+  check_sampled<int>(op::add, operation::add, keys::uniform, true);
+  check_sampled<int>(op::add, operation::add, keys::sorted, false);
+  check_sampled<int>(op::add, operation::add, keys::clustered, false);
+  check_sampled<float>(op::maximum, operation::fmaximum, keys::uniform, true);
+  check_sampled<double>(op::fmin, operation::fminimum_num, keys::uniform, true);
+}
+
+TEST_CASE("large scatters take the other strategies" * doctest::skip(ON_EXECUTOR)) {
+  check_scatter<int, int, 1>(op::add, operation::add, {keys::uniform, 17'000'000, 300'000});
+  check_scatter<float, int, 1>(op::maximum, operation::fmaximum, {keys::skewed, 4'200'000, 1000});
+  check_scatter<half, int, 2>(op::minimum, operation::fminimum, {keys::skewed, 110'000, 3000, 40});
+  check_scatter<std::uint16_t, int, 2>(op::bitwise_or, operation::bit_or, {keys::skewed, 110'000, 3000, 41});
+}
+#endif
+
 TEST_CASE("more than 2^32 updates" * doctest::skip(!GPU_BUILD || ON_EXECUTOR)) {
   constexpr index_t count = (index_t{1} << 32) + 12345;
   const support::buffer<std::int8_t> picks(count);

@@ -63,7 +63,9 @@ inline std::vector<scenario> row_scenarios() {
           {keys::sorted, 3001, 900, 8, true},
           {keys::uniform, 5, 3, 50001},
           {keys::clustered, 1000, 9000, 33},
-          {keys::short_runs, 9001, 90001, 3, true}};
+          {keys::short_runs, 9001, 90001, 3, true},
+          {keys::skewed, 30001, 9001, 3},
+          {keys::uniform, 100'001, 140'000, 2, true}};
 }
 
 }  // namespace testing

@@ -107,7 +107,7 @@ TEST_CASE("whichever allocation fails, the output is unchanged") {
                    device_span(&std::numbers::pi_v<float>, 1).broadcast_to(200'000), op::add);
         break;
       } catch (const std::bad_alloc& error) {
-        CHECK(std::string(error.what()) == doctest::Contains("op::unordered_add"));
+        CHECK(std::string(error.what()).find("op::unordered_add") != std::string::npos);
         CHECK(std::ranges::count(out, 0.0F) == bins);
       }
     }

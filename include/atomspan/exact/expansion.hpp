@@ -38,9 +38,9 @@ ATOMSPAN_DEVICE double as_double(Float value) {
 /// format has are then enough for the second rounding to be right.
 template <class Float>
 ATOMSPAN_DEVICE Float made_odd(Float nearest, double left_out) {
-  if (is_zero(left_out)) return nearest;
   const bool too_large = is_negative(nearest) != is_negative(left_out);
-  return detail::bit_cast<Float>((to_word(nearest) - (too_large ? 1U : 0U)) | 1U);
+  const auto odd = (to_word(nearest) - (too_large ? 1U : 0U)) | 1U;
+  return is_zero(left_out) ? nearest : detail::bit_cast<Float>(odd);
 }
 
 /// For a finite value, or one rounded to odd.
@@ -83,6 +83,7 @@ struct expansion {
   double slack = 0;
 };
 
+/// As `rounded_onto`.
 template <class Float>
 ATOMSPAN_RARE_DEVICE rounding_result<Float> round_with_slack(expansion sum, Float old) {
   const bool is_nothing = is_zero(plus(sum.high, sum.low));
@@ -95,22 +96,38 @@ ATOMSPAN_RARE_DEVICE rounding_result<Float> round_with_slack(expansion sum, Floa
   return {lower, to_word(lower) == to_word(upper) && magnitude_bits(sum.slack) < infinity_bits<double>};
 }
 
-/// As `rounded_onto`, in place. False if it cannot tell.
+/// The same for the usual sum, which one double holds, or two for a double's. It has no branch, so
+/// that several can go side by side.
 template <class Float>
-ATOMSPAN_DEVICE bool try_round_onto(expansion sum, Float& value) {
-  // Mostly one double holds all of a narrower type's sum, and two hold a double's.
-  expansion total = sum;
-  const double error = add_with_error(total.high, detail::as_double(value));
-  const double rest = sizeof(Float) == 8 ? add_with_error(total.low, error) : plus(size_of(total.low), size_of(error));
-  if (is_zero(plus(size_of(rest), total.slack))) [[likely]] {
-    const bool is_nothing = is_zero(sizeof(Float) == 8 ? plus(sum.high, sum.low) : sum.high);
-    const auto rounded = detail::nearest_to<Float>(sizeof(Float) == 8 ? plus(total.high, total.low) : total.high);
-    value = is_nothing ? value : rounded;
-    return true;
+ATOMSPAN_DEVICE rounding_result<Float> round_quickly(expansion sum, Float old) {
+  constexpr bool has_two = sizeof(Float) == 8;
+  const bool is_nothing = is_zero(has_two ? plus(sum.high, sum.low) : sum.high);
+  const double error = add_with_error(sum.high, detail::as_double(old));
+  const double rest = has_two ? add_with_error(sum.low, error) : plus(size_of(sum.low), size_of(error));
+  const auto rounded = detail::nearest_to<Float>(has_two ? plus(sum.high, sum.low) : sum.high);
+  return {is_nothing ? old : rounded, is_zero(plus(size_of(rest), sum.slack))};
+}
+
+/// Adds sum_of(j) onto values[j], for each j whose bit is `due`. Returns the bits of those that it
+/// cannot tell, and leaves them as they were.
+template <int Count, class Float, class SumOf>
+ATOMSPAN_DEVICE unsigned round_all_onto(Float (&values)[Count], unsigned due, const SumOf& sum_of) {
+  const auto try_each = [&](const auto& round) ATOMSPAN_INLINED {
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const rounding_result<Float> made = round(j);
+      const bool takes = made.is_known && (due >> j & 1U) != 0;
+      values[j] = takes ? made.value : values[j];
+      due ^= takes ? 1U << j : 0;
+    }
+  };
+  try_each([&](int j) ATOMSPAN_INLINED { return detail::round_quickly(sum_of(j), values[j]); });
+  if (due != 0) [[unlikely]] {
+    try_each([&](int j) ATOMSPAN_INLINED {
+      return (due >> j & 1U) == 0 ? rounding_result<Float>{} : detail::round_with_slack(sum_of(j), values[j]);
+    });
   }
-  const rounding_result<Float> careful = detail::round_with_slack(sum, value);
-  value = careful.value;
-  return careful.is_known;
+  return due;
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

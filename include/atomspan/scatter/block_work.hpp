@@ -21,6 +21,10 @@ ATOMSPAN_DEVICE void store_with(Op op, Word& word, Word operand) {
 
 ATOMSPAN_DEVICE unsigned warp_lane() { return threadIdx.x % platform::warp_lanes(); }
 
+/// Lanes that leave a loop of atomic updates at different turns go on apart, until they are told to
+/// meet. Every lane must call it.
+ATOMSPAN_DEVICE void meet_warp() { platform::lanes_where(true); }
+
 /// Over this lane and those below. Every lane must call it.
 ATOMSPAN_DEVICE unsigned sum_through_lane(unsigned value) {
   ATOMSPAN_UNROLL

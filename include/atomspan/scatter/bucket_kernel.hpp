@@ -132,13 +132,16 @@ class bucket_gatherer {
     table_.open(first, count, expected);
     __syncthreads();
     unsigned past = ~0U;  // the least place beyond, from the end of these
-    const auto slot_of = [&](unsigned place) ATOMSPAN_INLINED {
-      if (place - first >= count) {
-        past = place - first - count < past ? place - first - count : past;
-        return table_.absent;
+    // Every lane calls it.
+    const auto slot_of = [&](unsigned place, bool is_wanted) ATOMSPAN_INLINED {
+      unsigned slot = table_.absent;
+      if (is_wanted && place - first < count) {
+        slot = table_.find(place);
+        if (slot == table_.absent) make_relaxed_ref<thread_scope::block>(own.too_full).store(1);
+      } else if (is_wanted && place - first - count < past) {
+        past = place - first - count;
       }
-      const unsigned slot = table_.find(place);
-      if (slot == table_.absent) make_relaxed_ref<thread_scope::block>(own.too_full).store(1);
+      meet_warp();
       return slot;
     };
     if (entries_ != 0) {
@@ -163,9 +166,8 @@ class bucket_gatherer {
       if (!places_are_slots || table_.window.has_specials) {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          if ((terms.members >> i & 1U) == 0) continue;
-          const unsigned slot = slot_of(slots[i]);
-          if (slot == table_.absent || add_if_special(slot, terms.values.item[i])) terms.members ^= 1U << i;
+          const unsigned slot = slot_of(slots[i], (terms.members >> i & 1U) != 0);
+          if (slot == table_.absent || add_if_special(slot, terms.values.item[i])) terms.members &= ~(1U << i);
           slots[i] = slot == table_.absent ? 0 : slot;
         }
       }
@@ -200,22 +202,28 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE void add_entries(const SlotOf& slot_of) const {
     const heavy_bucket heavy = heavy_record();
     const shared_tallies<Tally>& tallies = table_.tallies;
-    for (unsigned entry = threadIdx.x; entry < entries_; entry += blockDim.x) {
-      const sum_words<word> words = entry_words(heavy, entry);
-      word next = words[0];
-      unsigned at = slot_of(entry_places(heavy)[entry]);
-      if (at == table_.absent) continue;
+    // Several at a time, or each would wait for its own loads.
+    constexpr unsigned batch = group_size;
+    const sum_words<word> words = entry_words(heavy, 0);
+    for (unsigned first = threadIdx.x; first - threadIdx.x < entries_; first += batch * blockDim.x) {
+      unsigned slots[batch];
+      const auto entry = [&](unsigned i) ATOMSPAN_INLINED {
+        return first + i * blockDim.x < entries_ ? first + i * blockDim.x : 0;
+      };
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < batch; ++i) slots[i] = entry_places(heavy)[entry(i)];
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < batch; ++i) slots[i] = slot_of(slots[i], first + i * blockDim.x < entries_);
       ATOMSPAN_NO_UNROLL
-      for (int plane = 0; plane < table_.planes(); ++plane, at += tallies.slots) {
-        const word added = next;
-        if (plane + 1 < table_.planes()) next = words[plane + 1];
-        if constexpr (Tally::is_exact) {
-          if (plane == table_.window.words) {
-            store_with<thread_scope::block>(or_op{}, tallies.words[at], added);
-            continue;
-          }
+      for (int plane = 0; plane < table_.planes(); ++plane) {
+        word added[batch];
+        ATOMSPAN_UNROLL
+        for (unsigned i = 0; i < batch; ++i) added[i] = (&words[plane])[entry(i)];
+        ATOMSPAN_UNROLL
+        for (unsigned i = 0; i < batch; ++i) {
+          if (slots[i] != table_.absent && !Tally::is_blank(added[i]))
+            tallies.merge(tallies.words + static_cast<unsigned>(plane) * tallies.slots + slots[i], added[i]);
         }
-        tallies.merge(tallies.words + at, added);
       }
     }
   }
@@ -252,43 +260,67 @@ class bucket_gatherer {
     return out_.at(plan_.map.key_of(part_.bucket, table_.place_of(slot)));
   }
 
+  /// A thread first looks which of its slots are used, so that few lanes idle in a sparse table.
   ATOMSPAN_DEVICE void commit() const {
+    constexpr unsigned looks = 32;
     const unsigned slots = table_.tallies.slots;
-    for (unsigned first = threadIdx.x; first < slots; first += group_size * blockDim.x) {
-      const auto slot = [&](int j) ATOMSPAN_INLINED {
-        return first + static_cast<unsigned>(j) * blockDim.x;
+    for (unsigned first = threadIdx.x; first < slots; first += looks * blockDim.x) {
+      unsigned used = 0;
+      ATOMSPAN_NO_UNROLL
+      for (unsigned i = 0; i < looks && first + i * blockDim.x < slots; ++i)
+        used |= table_.is_used(first + i * blockDim.x) ? 1U << i : 0;
+      while (used != 0) used = commit_some(first, used);
+    }
+  }
+
+  /// Of the slots that `used` counts from `first`. Returns those that are left.
+  ATOMSPAN_DEVICE unsigned commit_some(unsigned first, unsigned used) const {
+      const auto highest = [&](unsigned bits) ATOMSPAN_INLINED {
+        return static_cast<unsigned>(63 - platform::leading_zeros(bits));
       };
+      const unsigned all = used;
+      unsigned slots[group_size] = {};
       Number* elements[group_size] = {};
       Number seen[group_size] = {};
       unsigned due = 0;
       ATOMSPAN_UNROLL
       for (int j = 0; j < group_size; ++j) {
-        if (slot(j) >= slots || !table_.is_used(slot(j))) continue;
+        if (used == 0) break;
+        slots[j] = first + highest(used) * blockDim.x;
+        used ^= 1U << highest(used);
         due |= 1U << j;
-        elements[j] = element_of(slot(j));
+        elements[j] = element_of(slots[j]);
         seen[j] = detail::load_element(elements[j]);
       }
-      due = detail::try_commit(elements, seen, due, [&](int j, Number& value) ATOMSPAN_INLINED {
-        return try_apply(slot(j), value);
+      due = detail::try_commit(elements, seen, due, [&](Number (&values)[group_size], unsigned asked) ATOMSPAN_INLINED {
+        return try_apply(values, asked, slots);
       });
       ATOMSPAN_NO_UNROLL
-      for (int j = 0; due != 0; ++j, due >>= 1) {
-        if ((due & 1U) != 0) commit_slowly(slot(j));
+      for (unsigned rest = all; due != 0; rest ^= 1U << highest(rest), due >>= 1) {
+        if ((due & 1U) != 0) commit_slowly(first + highest(rest) * blockDim.x);
       }
-    }
+    return used;
   }
 
   ATOMSPAN_DEVICE int kinds_in(unsigned slot) const {
     return table_.window.has_specials ? table_.words_of(slot)[table_.window.words] : 0;
   }
 
-  ATOMSPAN_DEVICE bool try_apply(unsigned slot, Number& value) const {
+  ATOMSPAN_DEVICE unsigned try_apply(Number (&values)[group_size], unsigned due, const unsigned (&slots)[group_size]) const {
     if constexpr (Tally::is_exact) {
-      return fits_doubles<Number>(table_.window) && kinds_in(slot) == 0 &&
-             detail::try_round_onto(expansion_of<Number>(table_.words_of(slot), table_.window), value);
+      if (!fits_doubles<Number>(table_.window)) return due;
+      unsigned left = 0;
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < group_size; ++j) {
+        if ((due >> j & 1U) == 0) continue;
+        const expansion sum = expansion_of<Number>(table_.words_of(slots[j]), table_.window);
+        Number one[1] = {values[j]};
+        left |= (kinds_in(slots[j]) != 0 ? 1 : round_all_onto(one, 1, [&](int /*j*/) ATOMSPAN_INLINED { return sum; })) << j;
+        values[j] = one[0];
+      }
+      return left;
     } else {
-      value = Tally::reducer::applied(value, table_.words_of(slot)[0]);
-      return true;
+      return apply_all_onto<typename Tally::reducer>(values, due, [&](int j) ATOMSPAN_INLINED { return table_.words_of(slots[j])[0]; });
     }
   }
 

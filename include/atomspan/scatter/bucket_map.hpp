@@ -13,12 +13,20 @@ struct bucket_map {
   ATOMSPAN_FUNCTION unsigned buckets() const { return 1U << bucket_bits; }
   ATOMSPAN_FUNCTION unsigned places() const { return 1U << place_bits; }
 
-  /// The bucket, above the place.
   template <class Key>
-  ATOMSPAN_FUNCTION Key renumbered(Key key) const {
-    const Key lap = key >> lap_bits();
-    const Key in_lap = (key ^ hash(lap)) & ((1U << lap_bits()) - 1);
-    return (in_lap >> stretch_bits << place_bits) + (lap << stretch_bits) + (in_lap & stretch_mask());
+  ATOMSPAN_FUNCTION unsigned bucket_of(Key key) const {
+    return (static_cast<unsigned>(key) ^ hash(key >> lap_bits())) >> stretch_bits & (buckets() - 1);
+  }
+
+  template <class Key>
+  ATOMSPAN_FUNCTION unsigned place_of(Key key) const {
+    return (static_cast<unsigned>(key >> bucket_bits) & ~stretch_mask()) |
+           ((static_cast<unsigned>(key) ^ hash(key >> lap_bits())) & stretch_mask());
+  }
+
+  /// The bucket, above the place.
+  ATOMSPAN_FUNCTION unsigned renumbered(unsigned key) const {
+    return bucket_of(key) * places() + place_of(key);
   }
 
   template <class Key>

@@ -28,6 +28,7 @@ struct bucket_plan {
   index_t terms;
   index_t tiles;
   unsigned tile;  // terms, which are sorted together
+  bool is_dense;  // whether a pass or two will give every place a slot
   bool has_values;
   bool has_high;  // whether a place needs more than 16 bits
   unsigned sorters;
@@ -66,11 +67,12 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   const index_t slot_bytes = Tally::usual_words * index_t{sizeof(typename Tally::word)};
 
   // Enough buckets for a slot to each element, or else to each term in a hash table half full. More
-  // if that would leave multiprocessors idle, or with nothing to even out the buckets' sizes.
-  const int dense = bits_for(elements) - (bits_for(table_bytes / slot_bytes + 1) - 1);
+  // if that would leave multiprocessors idle.
+  const auto for_slots_of = [&](index_t bytes) { return bits_for(elements) - (bits_for(table_bytes / bytes + 1) - 1); };
+  // While more cost little, they leave room for a wider window.
+  const int dense = std::max(for_slots_of(slot_bytes), Tally::is_exact ? std::min(for_slots_of(slot_bytes + 8), 9) : 0);
   const int hashed = bits_for(2 * plan.terms) - (bits_for(table_bytes / (slot_bytes + 4) + 1) - 1);
-  const index_t parts = gpu.multiprocessors * (plan.terms >= 1 << 24 ? 2 : 1);
-  const int busy = std::min(bits_for(parts + 1) - 1, bits_for(plan.terms) - 7);
+  const int busy = std::min(bits_for(gpu.multiprocessors + 1) - 1, bits_for(plan.terms) - 5);
   plan.map.bucket_bits = std::clamp(std::max({std::min(dense, hashed), busy, least_bits}), 0, most_bucket_bits(gpu));
   plan.map.stretch_bits = elements * index_t{sizeof(Number)} > (16 << 20) ? 5 : 3;
   plan.map.place_bits = std::max(bits_for(elements) - plan.map.bucket_bits, plan.map.stretch_bits);
@@ -93,14 +95,18 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   plan.sorters = static_cast<unsigned>(std::min(plan.tiles, 2 * gpu.multiprocessors));
   plan.staged_bytes = static_cast<unsigned>(plan.tile * staged_bytes);
   plan.sorting_bytes = static_cast<unsigned>(fixed_bytes + plan.staged_bytes);
-  plan.gathering_threads = 1U << std::clamp(bits_for(plan.terms / buckets) - 1, 8, 10);
-  plan.table_bytes = static_cast<unsigned>(table_bytes);
+  plan.gathering_threads = 1U << std::clamp(bits_for(plan.terms / buckets) + 1, 8, 10);
+  // A table that needs no leave to be large is quicker to launch.
+  constexpr index_t small_table = 47 * 1024;
+  const bool is_small = 4 * plan.terms / buckets * (slot_bytes + 4) <= small_table;
+  plan.table_bytes = static_cast<unsigned>(is_small ? std::min(small_table, table_bytes) : table_bytes);
+  plan.is_dense = plan.map.places() * slot_bytes <= 2 * table_bytes;
 
   // A block takes a few microseconds over this many, which is what helpers cost to launch.
   constexpr index_t few = 1 << 14;
-  plan.heavy_terms = std::max(few, plan.terms / std::min(buckets, parts) * 9 / 8);
-  plan.helpers = plan.terms > 8 * few ? static_cast<unsigned>(parts) : 0;
-  plan.helper_bytes = std::min<index_t>(24 << 20, 16 * plan.terms) / parts / 16 * 16;
+  plan.heavy_terms = std::max(few, plan.terms / std::min(buckets, gpu.multiprocessors) * 9 / 8);
+  plan.helpers = plan.terms > 8 * few ? static_cast<unsigned>(gpu.multiprocessors) : 0;
+  plan.helper_bytes = std::min<index_t>(24 << 20, 16 * plan.terms) / gpu.multiprocessors / 16 * 16;
 
   scratch_layout layout;
   const index_t padded = plan.tiles * plan.tile;
@@ -121,7 +127,7 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
 template <class Tally>
 bucket_plan plan_buckets(scatter_sizes sizes, gpu_limits gpu) {
   const bucket_plan plan = plan_sections<Tally>(sizes, gpu, 31, 0);
-  if (!plan.has_high || plan.bytes + scratch_layout::alignment <= sizes.most_scratch(sizeof(typename Tally::number))) return plan;
+  if (!plan.has_high || sizes.allows(plan.bytes, sizeof(typename Tally::number))) return plan;
   const int bits = std::min(bits_for(sizes.elements()) - 16, most_bucket_bits(gpu));
   return plan_sections<Tally>(sizes, gpu, 16 + bits, bits);
 }

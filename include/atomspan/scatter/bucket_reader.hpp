@@ -44,7 +44,7 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
   const unsigned even = tiles / (2 * blockDim.x / lanes);
   const unsigned filling = (group_size * lanes << plan.map.bucket_bits) / plan.tile;
   const auto batch = static_cast<unsigned>(lesser(greater(greater(static_cast<int>(even), static_cast<int>(filling)), 1), static_cast<int>(lanes)));
-  const auto* const starts = call.at<const unsigned short>(plan.starts) + part.bucket * plan.tiles;
+  const auto* const starts = call.at<const unsigned short>(plan.starts) + part.bucket;
 
   const unsigned step_groups = part.step * (plan.tile / group_size);
   using halves = typename sorted_group<Number>::halves;
@@ -64,8 +64,9 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
     unsigned begin = 0;
     unsigned end = 0;
     if (lane < batch && first + lane < tiles) {
-      begin = starts[first_tile + lane * part.step];
-      end = starts[first_tile + lane * part.step + plan.tiles];
+      const auto* const own = starts + (first_tile + lane * part.step) * (plan.map.buckets() + 1);
+      begin = own[0];
+      end = own[1];
     }
     const unsigned groups = begin == end ? 0 : (end + group_size - 1) / group_size - begin / group_size;
     const unsigned through = sum_through_lane(groups);

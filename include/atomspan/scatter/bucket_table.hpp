@@ -26,7 +26,7 @@ class bucket_table {
     unsigned slots = 64;
     while (slots < most_hashed && slots / 3 * 2 < expected) slots *= 2;
     // Looking through idle slots is cheaper than hashing, up to a point.
-    is_hashed_ = count > most_direct || count > 2 * slots;
+    is_hashed_ = count > most_direct || count > 8 * slots;
     first_ = first;
     tallies.slots = is_hashed_ ? slots : count;
     tallies.digits = tallies.slots * static_cast<unsigned>(window.words);
@@ -41,8 +41,10 @@ class bucket_table {
   /// The place's slot, or `absent` if the table is too full.
   ATOMSPAN_DEVICE unsigned find(unsigned place) const {
     if (!is_hashed_) return place - first_;
-    // Neighbours stay neighbours, unless they meet others.
-    const unsigned mixed = (place >> 3) * 0x9e3779b9U;
+    // Neighbours stay neighbours, unless they meet others. The places of one bucket have been
+    // picked by a multiplication already, so one more would not spread them.
+    unsigned mixed = (place >> 3) * 0x85ebca6bU;
+    mixed = (mixed ^ mixed >> 15) * 0xc2b2ae35U;
     unsigned slot = (mixed >> 16) + place % 8;
     ATOMSPAN_NO_UNROLL
     for (int tries = 0; tries < 64; ++tries, slot += mixed >> 4 | 1U) {

@@ -24,26 +24,25 @@ ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
 }
 
 /// Tries once to change several elements, all at the same time, since each takes two trips to
-/// memory. Bit j of `due` says that element j is to be changed, and change(j, value) may refuse.
-/// Returns the bits of those that are still due.
+/// memory. Bit j of `due` says that element j is to be changed. Both change(values, due) and this
+/// return the bits of those that are still due.
 template <int Count, class Number, class Change>
 ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Number (&seen)[Count],
                                     unsigned due, const Change& change) {
   using Word = word_t<Number>;
+  Number values[Count];
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) values[j] = seen[j];
+  due = change(values, due);
   Word wanted[Count];
   Word found[Count];
   unsigned swaps = 0;
   ATOMSPAN_UNROLL
   for (int j = 0; j < Count; ++j) {
-    Number value = seen[j];
-    if ((due >> j & 1U) != 0 && change(j, value)) {
-      due ^= 1U << j;
-      swaps |= to_word(value) != to_word(seen[j]) ? 1U << j : 0;
-    }
-    wanted[j] = to_word(value);
+    wanted[j] = to_word(values[j]);
+    found[j] = to_word(seen[j]);
+    swaps |= wanted[j] != found[j] ? 1U << j : 0;
   }
-  ATOMSPAN_UNROLL
-  for (int j = 0; j < Count; ++j) found[j] = to_word(seen[j]);
   ATOMSPAN_UNROLL
   for (int j = 0; j < Count; ++j) {
     if constexpr (sizeof(Number) == 2) {
@@ -87,16 +86,7 @@ struct alignas(Count * sizeof(Number)) whole_group {
   template <class Change>
   ATOMSPAN_DEVICE unsigned try_commit(Number* first, const Change& change) const {
     auto values = detail::bit_cast<numbers>(*this);
-    unsigned due = 0;
-    ATOMSPAN_UNROLL
-    for (int j = 0; j < Count; ++j) {
-      Number value = values.item[j];
-      if (change(j, value)) {
-        values.item[j] = value;
-      } else {
-        due |= 1U << j;
-      }
-    }
+    unsigned due = change(values.item, (1U << Count) - 1);
     const auto wanted = detail::bit_cast<whole_group>(values);
     whole_group found = *this;
     ATOMSPAN_UNROLL
@@ -111,6 +101,16 @@ struct alignas(Count * sizeof(Number)) whole_group {
 
   word words[count];
 };
+
+/// As `round_all_onto`, for a reducer's states.
+template <class Reducer, int Count, class Number, class StateOf>
+ATOMSPAN_DEVICE unsigned apply_all_onto(Number (&values)[Count], unsigned due, const StateOf& state_of) {
+  ATOMSPAN_UNROLL
+  for (int j = 0; j < Count; ++j) {
+    if ((due >> j & 1U) != 0 && !Reducer::is_identity(state_of(j))) values[j] = Reducer::applied(values[j], state_of(j));
+  }
+  return 0;
+}
 
 /// The slow way that always works.
 template <class Float, class Word>

@@ -74,16 +74,22 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   const bool countable = sizes.updates <= 2'000'000'000;
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
   const index_t table_words = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
+  // Hashing a whole row once beats hashing each of its terms, if there is room.
+  const auto for_narrow_rows = [&] {
+    const bool gains = Choices::has_groups && countable && sizes.width() > 1 &&
+                       (elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
+    return gains && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes) ? groups : buckets;
+  };
   if constexpr (Tally::is_exact) {
     const bool fits = countable && elements * Choices::least_table_words <= table_words;
     // A table takes each term more slowly than a group does, but has nothing to prepare.
     if (wide && (!fits || (sizes.width() >= 32 && terms >= 1 << 23))) return groups;
-    return fits ? sums_in_table : buckets;
+    return fits ? sums_in_table : for_narrow_rows();
   } else if constexpr (Tally::gathers) {
     const bool dense = elements <= std::max<index_t>(terms / 2, 1 << 18) &&
-                       elements * word_bytes + 4096 <= sizes.most_scratch(number_bytes);
+                       sizes.allows(elements * word_bytes, number_bytes);
     if (wide && (!dense || terms >= 1 << 22)) return groups;
-    return dense ? through_states : buckets;
+    return dense ? through_states : for_narrow_rows();
   } else {
     if (wide && terms >= 1 << 22) return groups;
     if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)

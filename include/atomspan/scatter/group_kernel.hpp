@@ -4,10 +4,6 @@
 
 #include <atomspan/scatter/own_tallies.hpp>
 
-#ifndef SUMB
-#define SUMB 5
-#define RIF 4
-#endif
 namespace ATOMSPAN_NAMESPACE::detail {
 
 /// One column of a list's rows.
@@ -76,7 +72,7 @@ class list_gatherer {
   using Number = typename Tally::number;
   static constexpr int columns = own_columns<Number>;
   static constexpr int together = InGroups ? columns : (sizeof(Number) == 2 ? 2 : 1);
-  static constexpr unsigned rows_in_flight = RIF;
+  static constexpr unsigned rows_in_flight = InGroups ? 8 : 4;
 
   using packed = whole_group<Number, columns>;
   using numbers = typename packed::numbers;
@@ -105,16 +101,13 @@ class list_gatherer {
     row_list list{0, 0, 0};
     row_list next = list_at(number);
     row_list after = list_at(number + plan_.lists_at_once);
-    unsigned rows[rows_in_flight];
+    unsigned rows[rows_in_flight] = {};
     find_rows(rows, next, 0);
     own_tallies<Tally, columns> tallies;
     own_part loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) {
-        if (done + i < list.count) tallies.add(detail::bit_cast<numbers>(loaded[i]).item);
-      }
+      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { tallies.add(detail::bit_cast<numbers>(loaded[i]).item); });
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
       const row_list ended = list;
@@ -123,21 +116,19 @@ class list_gatherer {
         list = next;
         done = 0;
         number += plan_.lists_at_once;
-        next = after;
-        after = list_at(number + plan_.lists_at_once);
-        if (list.count != 0 && list.target >= 0) seen = load_output(list.target);
+        next = number < total_ ? after : row_list{};
       }
-      // Their addresses first, so that the next rows are found while these are loaded.
-      const Number* starts[rows_in_flight];
+      // The next rows are found first, or that would wait for these.
+      unsigned now[rows_in_flight];
       ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) starts[i] = values_ + rows[i] * rows_.values.row_stride;
+      for (unsigned i = 0; i < rows_in_flight; ++i) now[i] = rows[i];
       const bool is_last = done + rows_in_flight >= list.count;
       find_rows(rows, is_last ? next : list, is_last ? 0 : done + rows_in_flight);
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) {
-        if (done + i < list.count) loaded[i] = load_values(starts[i]);
-      }
+      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { loaded[i] = load_values(values_ + now[i] * rows_.values.row_stride); });
+      // Loaded in every turn, since a value that a branch may keep would be waited for at once.
+      after = list_at(number + plan_.lists_at_once);
       if (!has_ended) continue;
+      if (list.count != 0 && list.target >= 0) seen = load_output(list.target);
       if (ended.count != 0) finish(ended, tallies, ended_seen);
       if (list.count == 0) return;
       tallies = {};
@@ -145,17 +136,27 @@ class list_gatherer {
   }
 
  private:
-  /// Pieces come first, since they are the longest. Past the end, a list is empty.
+  /// For a batch's rows, of which a short list has few.
+  template <class Visit>
+  ATOMSPAN_DEVICE static void for_batch(unsigned count, const Visit& visit) {
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < rows_in_flight; ++i) {
+      if (i >= count) break;
+      visit(i);
+    }
+  }
+
+  /// Pieces come first, since they are the longest. Past the end, it gives the last.
   ATOMSPAN_DEVICE row_list list_at(unsigned number) const {
-    if (number >= total_) return {0, 0, 0};
+    number = number < total_ ? number : total_ - 1;
     return *(number < pieces_ ? call_.at<row_list>(plan_.pieces) + number
                               : call_.at<row_list>(plan_.lists) + (number - pieces_));
   }
 
   ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list, unsigned done) const {
     const unsigned* const order = call_.at<unsigned>(plan_.order) + (list.first + done);
-    ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < rows_in_flight; ++i) rows[i] = list.count > 1 && done + i < list.count ? order[i] : list.first;
+    rows[0] = list.first;
+    if (list.count > 1) for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { rows[i] = order[i]; });
   }
 
   ATOMSPAN_DEVICE index_t column(int j) const {
@@ -199,17 +200,16 @@ class list_gatherer {
   ATOMSPAN_DEVICE void finish(row_list list, const own_tallies<Tally, columns>& tallies, own_part seen) const {
     const bool is_piece = list.target < 0;
     const auto cell_of = [&](int j) ATOMSPAN_INLINED { return ~list.target * rows_.out.width + column(j); };
-    const auto apply = [&](int j, Number& value) ATOMSPAN_INLINED { return tallies.try_apply(j, value); };
     unsigned due = 0;
     if (is_piece) {
       due = tallies.try_add_to(rows_.sums, present_, cell_of);
     } else if constexpr (InGroups) {
-      due = seen.try_commit(rows_.out.at(list.target, first_column_), apply);
+      due = seen.try_commit(rows_.out.at(list.target, first_column_), tallies);
     } else {
       Number* elements[columns];
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j) elements[j] = rows_.out.at(list.target, first_column_) + distance(rows_.out, j);
-      due = detail::try_commit(elements, seen.item, present_, apply);
+      due = detail::try_commit(elements, seen.item, present_, tallies);
     }
     ATOMSPAN_NO_UNROLL
     for (int j = 0; due != 0; ++j, due >>= 1) {
@@ -230,7 +230,7 @@ class list_gatherer {
 };
 
 template <class Tally, int Lanes, bool InGroups>
-static __global__ void __launch_bounds__(summing_threads, SUMB)
+static __global__ void __launch_bounds__(summing_threads, 4)
     gather_lists(listed_rows<Tally, Lanes> rows, group_plan plan, call_state call) {
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
   if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;

@@ -62,14 +62,14 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   const index_t rows = sizes.updates;
   const index_t width = sizes.width();
   group_plan plan{};
-  const index_t hashed_slots = index_t{1} << bits_for(rows + rows / 4);
+  const index_t hashed_slots = index_t{1} << bits_for(rows + std::clamp<index_t>(1 << 18, rows / 4, 4 * rows));
   plan.is_hashed = sizes.bins > std::min(std::max<index_t>(5 * rows, rows > scatter_threads ? 1 << 21 : 0), index_t{1} << 31);
   plan.slots = plan.is_hashed ? hashed_slots : sizes.bins;
 
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces
   // must meet in the slab, which is to take no more than half of what their rows do.
   constexpr index_t cell_bytes = Tally::most_planes * index_t{sizeof(typename Tally::wide_word)};
-  const index_t longest = std::max(std::clamp<index_t>(sizes.terms() >> 19, 64, getenv("LONGEST")?atoi(getenv("LONGEST")):256),
+  const index_t longest = std::max(std::clamp<index_t>(sizes.terms() >> 19, 64, 256),
                                    2 * divided_up(cell_bytes, sizeof(Number)));
   plan.longest = static_cast<unsigned>(longest);
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
@@ -83,8 +83,9 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.row_threads = static_cast<unsigned>(bands * plan.band_threads);
   const index_t most_lists = std::min(rows, sizes.bins);
   const index_t most_pieces = plan.most_long == 0 ? 0 : rows / (longest / 2) + plan.most_long;
+  // Three times the blocks that fit, so that those with long lists are not the last to end.
   const index_t at_once = std::clamp<index_t>(
-      (getenv("WAVES")?atoi(getenv("WAVES")):20) * gpu.multiprocessors * summing_threads / plan.row_threads, 1, most_lists + most_pieces);
+      12 * gpu.multiprocessors * summing_threads / plan.row_threads, 1, most_lists + most_pieces);
   plan.lists_at_once = static_cast<unsigned>(at_once);
   plan.blocks = static_cast<unsigned>(divided_up(at_once * plan.row_threads, summing_threads));
 

@@ -89,20 +89,20 @@ class row_grouper {
       first = find<thread_scope::block>(
           tile.firsts, static_cast<unsigned>(mixed >> 53), tile.slots - 1, threadIdx.x,
           [&](unsigned other) ATOMSPAN_INLINED { return tile.bins[other] == bin; }).holder;
-      rank = fetch_add<thread_scope::block>(tile.places[first].rank, 1U);
     }
+    meet_warp();
+    if (first != alone) rank = fetch_add<thread_scope::block>(tile.places[first].rank, 1U);
     __syncthreads();
 
-    if (first == threadIdx.x) {
-      auto slot = static_cast<unsigned>(bin);
-      if (plan_.is_hashed) {
-        const int shift = platform::leading_zeros(to_word(plan_.slots)) + 1;
-        slot = find<device>(call_.at<unsigned>(plan_.holders), static_cast<unsigned>(mixed >> 1 >> (shift - 1)),
-                            static_cast<unsigned>(plan_.slots - 1), row_,
-                            [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; }).slot;
-      }
-      tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
+    auto slot = static_cast<unsigned>(bin);
+    if (first == threadIdx.x && plan_.is_hashed) {
+      const int shift = platform::leading_zeros(to_word(plan_.slots));
+      slot = find<device>(call_.at<unsigned>(plan_.holders), static_cast<unsigned>(mixed >> 1 >> shift),
+                          static_cast<unsigned>(plan_.slots - 1), row_,
+                          [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; }).slot;
     }
+    meet_warp();
+    if (first == threadIdx.x) tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
     __syncthreads();
     if (!has_row_) return;
     places_[row_] = first == alone ? group_place{alone, alone}

@@ -87,16 +87,17 @@ class host_buckets {
     into.starts.resize(map.buckets() + 2);
     unsigned* const cursors = into.starts.data() + 1;
     for_each_update(job_, first, last, [=](index_t /*update*/, index_t bin) {
-      ++cursors[1 + (map.renumbered(to_word(bin)) >> map.place_bits)];
+      ++cursors[1 + map.bucket_of(to_word(bin))];
     });
     std::partial_sum(into.starts.begin(), into.starts.end(), into.starts.begin());
-    into.records = host_scratch<record>(into.starts.back());
+    into.records = host_scratch<record>(into.starts.back() + 64);
     record* const records = into.records.data();
     const host_values<Job> values(job_);
     for_each_update(job_, first, last, [=](index_t update, index_t bin) {
-      const auto key = map.renumbered(to_word(bin));
-      record& made = records[cursors[key >> map.place_bits]++];
-      made.place = static_cast<unsigned>(key) & (map.places() - 1);
+      record& made = records[cursors[map.bucket_of(to_word(bin))]++];
+      // With so many streams, the core's own prefetching gives up.
+      __builtin_prefetch(reinterpret_cast<const char*>(&made) + 64, 1);
+      made.place = map.place_of(to_word(bin));
       if constexpr (is_single) {
         made.load = values(update, 0);
       } else {

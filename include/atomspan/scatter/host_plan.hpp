@@ -35,7 +35,7 @@ host_plan plan_on_host(scatter_sizes sizes, const CountCores& count_cores) {
   if (elements == 0 || (threads == 1 && !Tally::gathers)) return {host_strategy::in_place, threads};
 
   const index_t room = sizes.most_scratch(sizeof(typename Tally::number)) / threads;
-  const index_t most_private = threads == 1 ? 1 << 22 : 1 << 19;
+  const index_t most_private = threads == 1 ? 1 << 23 : 1 << 19;
   if (elements <= std::min({most_private, work / threads + 256, room / host_table<Tally>::cell_bytes}))
     return {host_strategy::private_copies, threads};
   if (!Tally::gathers) return {host_strategy::in_place, threads};

@@ -117,7 +117,7 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
   const index_t tiles = divided_up(job.updates(), scatter_threads);
   const auto group_by = [&](grouping_step step, index_t blocks) {
     detail::launch(group_rows<Job>, static_cast<unsigned>(blocks), scatter_threads,
-                   block_notes_bytes + sizeof(tile_groups), call.stream, job, plan, call.state, step);
+                   block_notes_bytes + (step == grouping_step::count || step == grouping_step::all ? sizeof(tile_groups) : 0), call.stream, job, plan, call.state, step);
   };
   const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
                          plan.most_long * job.width(), call.state.notes};

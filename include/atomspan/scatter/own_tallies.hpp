@@ -20,9 +20,9 @@ class own_states {
     for (int j = 0; j < Count; ++j) states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
   }
 
-  ATOMSPAN_DEVICE bool try_apply(int j, Number& value) const {
-    if (!Tally::is_blank(states_[j])) value = Reducer::applied(value, states_[j]);
-    return true;
+  /// The change of `try_commit`.
+  ATOMSPAN_DEVICE unsigned operator()(Number (&values)[Count], unsigned due) const {
+    return apply_all_onto<Reducer>(values, due, [&](int j) ATOMSPAN_INLINED { return states_[j]; });
   }
 
   /// Of the columns whose bits are `due`, into cell_of(j). Returns those that it could not add.
@@ -72,12 +72,12 @@ class own_sums {
     for (const double error : errors) slack_ = plus(slack_, size_of(error));
   }
 
-  ATOMSPAN_DEVICE bool try_apply(int j, Float& value) const {
-    expansion sum{parts_[0][j], parts_[1][j], slack_};
-    if constexpr (parts == 3) {
-      if (!is_zero(parts_[2][j])) sum.add_small(parts_[2][j]);
-    }
-    return detail::try_round_onto(sum, value);
+  ATOMSPAN_DEVICE unsigned operator()(Float (&values)[Count], unsigned due) const {
+    return round_all_onto(values, due, [&](int j) ATOMSPAN_INLINED {
+      expansion sum{parts_[0][j], parts_[1][j], slack_};
+      if constexpr (parts == 3) sum.add_small(parts_[2][j]);
+      return sum;
+    });
   }
 
   template <class CellOf>

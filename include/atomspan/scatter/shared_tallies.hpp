@@ -11,7 +11,7 @@ template <class Tally>
 struct tally_update {
   typename Tally::word* at;
   typename Tally::amount amount;
-  bool is_due;
+  bool is_due;  // if not, the amount is none
 };
 
 template <class Tally>
@@ -37,9 +37,7 @@ struct shared_tallies {
   ATOMSPAN_DEVICE void add(const tally_update<Tally> (&updates)[Count]) const {
     if constexpr (!Tally::is_exact) {
       ATOMSPAN_UNROLL
-      for (const auto& each : updates) {
-        if (each.is_due) merge(each.at, each.amount);
-      }
+      for (const auto& each : updates) merge(each.at, each.amount);
     } else {
       constexpr unsigned pieces = Tally::term::pieces;
       lib::int64_t rest[Count];
@@ -78,6 +76,7 @@ struct shared_tallies {
   /// Another table's word.
   ATOMSPAN_DEVICE void merge(word* at, word added) const {
     if constexpr (Tally::is_exact) {
+      if (at >= words + digits) return store_with<scope>(or_op{}, *at, added);
       if (overflow(fetch_add<scope>(*at, added), added) < 0) carry(at + slots, added);
     } else {
       Tally::reducer::template commit<scope, assume::nothing>(at, added);
@@ -93,7 +92,7 @@ struct shared_tallies {
 
   /// Returns the word as it was.
   ATOMSPAN_DEVICE int add_to(const tally_update<Tally>& update, unsigned piece, int digit) const {
-    return update.is_due ? fetch_add<scope>(update.at[piece * slots], digit) : 0;
+    return fetch_add<scope>(update.at[piece * slots], digit);
   }
 
   /// Returns the carry.
@@ -125,28 +124,23 @@ class held_amount {
   ATOMSPAN_DEVICE explicit held_amount(const shared_tallies<Tally>& table) : at_(table.words) {}
 
   /// `keys` tell whether the warp has repeats, and so every lane must call it. If `may_add_nothing`,
-  /// an update that is not due still has a word of the table. It has no amount in any case.
+  /// an update that is not due still has a word of the table.
   ATOMSPAN_DEVICE void add(const shared_tallies<Tally>& table, const unsigned (&keys)[group_size],
                            const tally_update<Tally> (&group)[group_size], bool may_add_nothing = true) {
-    tally_update<Tally> made[group_size];
-    if (may_add_nothing && __popcll(platform::lanes_where(keys[0] == keys[1])) < 4) {
-      ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i) made[i] = {group[i].at, group[i].amount, true};
-      return table.add(made);
-    }
-    const bool is_full = Tally::is_exact && ++groups_ % (terms_in_amount / group_size) == 0;
+    if (may_add_nothing && __popcll(platform::lanes_where(keys[0] == keys[1])) < 4) return table.add(group);
+    if (Tally::is_exact && ++groups_ % (terms_in_amount / group_size) == 0) release(table);
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i) {
-      auto* const at = group[i].is_due ? group[i].at : at_;
-      made[i] = {at_, amount_, at != at_ || (i == 0 && is_full)};
-      amount_ = made[i].is_due ? group[i].amount : Tally::combine(amount_, group[i].amount);
-      at_ = at;
+    for (const tally_update<Tally>& each : group) {
+      if (!each.is_due) continue;
+      if (each.at != at_) release(table);
+      at_ = each.at;
+      amount_ = Tally::combine(amount_, each.amount);
     }
-    table.add(made);
   }
 
-  ATOMSPAN_DEVICE void release(const shared_tallies<Tally>& table) const {
+  ATOMSPAN_DEVICE void release(const shared_tallies<Tally>& table) {
     table.add({{at_, amount_, true}});
+    amount_ = Tally::no_amount();
   }
 
  private:

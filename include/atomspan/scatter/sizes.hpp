@@ -28,6 +28,11 @@ struct scatter_sizes {
     return 2 * (updates * index_bytes + values * component_bytes) + (32 << 20);
   }
 
+  /// With a little to spare, for notes and alignment.
+  bool allows(index_t scratch, index_t component_bytes) const {
+    return scratch + 4096 <= most_scratch(component_bytes);
+  }
+
   index_t updates;
   index_t bins;
   index_t columns;

@@ -28,10 +28,10 @@ class range_finder {
     greatest_ = size > greatest_ ? size : greatest_;
   }
 
-  template <thread_scope Scope>
+  /// Into shared memory.
   ATOMSPAN_DEVICE void report(extremes& positions, unsigned& has_specials) const {
-    if (greatest_ + one < one) make_relaxed_ref<Scope>(has_specials).store(1);
-    if (finite_ > one) positions.include<Scope>(position_of(least_ + 1), position_of(finite_ - one));
+    if (greatest_ + one < one) make_relaxed_ref<thread_scope::block>(has_specials).store(1);
+    if (finite_ > one) positions.include<thread_scope::block>(position_of(least_ + 1), position_of(finite_ - one));
   }
 
  private:
@@ -69,16 +69,17 @@ class tile_sorter {
         values_(reinterpret_cast<Number*>(plan.has_high ? high_ + plan.tile : high_)),
         cursors_(notes::template rest<unsigned>() + plan.staged_bytes / 4) {}
 
-  ATOMSPAN_DEVICE void run() {
+  ATOMSPAN_DEVICE void run() const {
     if (threadIdx.x == 0) notes::get().own = {};
     for (index_t tile = blockIdx.x; tile < plan_.tiles; tile += gridDim.x) {
       const index_t first = tile * plan_.tile;
       const index_t left = plan_.terms - first;
       const unsigned count = left < plan_.tile ? static_cast<unsigned>(left) : plan_.tile;
+      ATOMSPAN_NO_UNROLL
       for (unsigned i = threadIdx.x; i <= plan_.map.buckets(); i += sorting_threads) cursors_[i] = 0;
+      const Number* const values = plan_.has_values ? find_values(first, count) : nullptr;
       group<unsigned> keys[rounds];
       read_keys(keys, first, count);
-      const Number* const values = plan_.has_values ? find_values(first, count) : nullptr;
       __syncthreads();
       count_keys(keys);
       __syncthreads();
@@ -86,9 +87,7 @@ class tile_sorter {
       __syncthreads();
       place(keys, values);
       __syncthreads();
-      copy_out(low_, call_.at<place_half>(plan_.low) + first);
-      if (plan_.has_high) copy_out(high_, call_.at<place_half>(plan_.high) + first);
-      if (plan_.has_values) copy_out(values_, call_.at<Number>(plan_.values) + first);
+      copy_out(first);
       __syncthreads();
     }
     if constexpr (is_exact) report_range();
@@ -170,14 +169,16 @@ class tile_sorter {
     const unsigned first = threadIdx.x * each;
     const unsigned last = first < buckets ? first + each : first;
     unsigned own = 0;
+    ATOMSPAN_NO_UNROLL
     for (unsigned bucket = first; bucket < last; ++bucket) own += cursors_[bucket];
     const running_sum sum = notes::get().sum(own);
-    place_half* const starts = call_.at<place_half>(plan_.starts) + tile;
+    place_half* const starts = call_.at<place_half>(plan_.starts) + tile * (buckets + 1);
     unsigned start = sum.before;
+    ATOMSPAN_NO_UNROLL
     for (unsigned bucket = first; bucket < last; ++bucket) {
       const unsigned count = cursors_[bucket];
       cursors_[bucket] = start;
-      starts[bucket * plan_.tiles] = static_cast<place_half>(start);
+      starts[bucket] = static_cast<place_half>(start);
       if (count != 0) {
         store_with<thread_scope::device>(add_op{}, call_.at<index_t>(plan_.counts)[bucket], index_t{count});
       }
@@ -185,11 +186,11 @@ class tile_sorter {
     }
     if (threadIdx.x == 0) {
       cursors_[buckets] = sum.total;
-      starts[buckets * plan_.tiles] = static_cast<place_half>(sum.total);
+      starts[buckets] = static_cast<place_half>(sum.total);
     }
   }
 
-  ATOMSPAN_DEVICE void place(const group<unsigned> (&keys)[rounds], const Number* values) {
+  ATOMSPAN_DEVICE void place(const group<unsigned> (&keys)[rounds], const Number* values) const {
     constexpr int ahead = 2;
     group<Number> loaded[rounds] = {};
     ATOMSPAN_UNROLL
@@ -200,38 +201,65 @@ class tile_sorter {
     }
   }
 
-  ATOMSPAN_DEVICE void place_group(const group<unsigned>& keys, const group<Number>& values) {
+  ATOMSPAN_DEVICE void place_group(const group<unsigned>& keys, const group<Number>& values) const {
     // On keys in order, a warp's lanes all queue for one cursor, and should do so less often.
     unsigned differing = 0;
     ATOMSPAN_UNROLL
     for (const unsigned key : keys.item) differing |= key ^ keys.item[0];
-    const bool together = differing < plan_.map.places();
     unsigned at[group_size];
-    at[0] = fetch_add<thread_scope::block>(cursor_of(keys.item[0]), together ? unsigned{group_size} : 1U);
-    ATOMSPAN_UNROLL
-    for (unsigned i = 1; i < group_size; ++i)
-      at[i] = together ? at[0] + i : fetch_add<thread_scope::block>(cursor_of(keys.item[i]), 1U);
+    if (differing < plan_.map.places()) {
+      at[0] = fetch_add<thread_scope::block>(cursor_of(keys.item[0]), unsigned{group_size});
+      ATOMSPAN_UNROLL
+      for (unsigned i = 1; i < group_size; ++i) at[i] = at[0] + i;
+    } else {
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) at[i] = fetch_add<thread_scope::block>(cursor_of(keys.item[i]), 1U);
+    }
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {
       low_[at[i]] = static_cast<place_half>(keys.item[i]);
       if (plan_.has_high) high_[at[i]] = static_cast<place_half>(keys.item[i] >> 16);
       if (plan_.has_values) values_[at[i]] = values.item[i];
-      if constexpr (is_exact) range_.include(values.item[i]);
     }
   }
 
-  template <class T>
-  ATOMSPAN_DEVICE void copy_out(const T* from, T* to) const {
-    const unsigned count = plan_.tile * unsigned{sizeof(T)} / 16;
-    for (unsigned i = threadIdx.x; i < count; i += sorting_threads)
-      reinterpret_cast<group<unsigned>*>(to)[i] = reinterpret_cast<const group<unsigned>*>(from)[i];
+  /// It calls visit(item) for each.
+  template <class T, class Visit>
+  ATOMSPAN_DEVICE void copy(const T* from, T* to, const Visit& visit) const {
+    constexpr unsigned count = 16 / sizeof(T);
+    struct alignas(16) chunk {
+      T item[count];
+    };
+    ATOMSPAN_NO_UNROLL
+    for (unsigned i = threadIdx.x; i < plan_.tile / count; i += sorting_threads) {
+      const auto bits = reinterpret_cast<const group<unsigned>*>(from)[i];
+      reinterpret_cast<group<unsigned>*>(to)[i] = bits;
+      const auto copied = detail::bit_cast<chunk>(bits);
+      ATOMSPAN_UNROLL
+      for (const T item : copied.item) visit(item);
+    }
   }
 
-  ATOMSPAN_DEVICE void report_range() {
-    range_notes& own = notes::get().own;
-    if (!plan_.has_values) range_.include(terms_.one_value());
-    range_.template report<thread_scope::block>(own.positions, own.has_specials);
-    __syncthreads();
+  ATOMSPAN_DEVICE void copy_out(index_t first) const {
+    const auto ignore = [](auto /*item*/) ATOMSPAN_INLINED {};
+    copy(low_, call_.at<place_half>(plan_.low) + first, ignore);
+    if (plan_.has_high) copy(high_, call_.at<place_half>(plan_.high) + first, ignore);
+    Number* const values = call_.at<Number>(plan_.values) + first;
+    if constexpr (is_exact) {
+      range_finder<Number> range;
+      if (plan_.has_values) {
+        copy(values_, values, [&](Number value) ATOMSPAN_INLINED { range.include(value); });
+      } else {
+        range.include(terms_.one_value());
+      }
+      range.report(notes::get().own.positions, notes::get().own.has_specials);
+    } else if (plan_.has_values) {
+      copy(values_, values, ignore);
+    }
+  }
+
+  ATOMSPAN_DEVICE void report_range() const {
+    const range_notes& own = notes::get().own;
     if (threadIdx.x != 0) return;
     constexpr thread_scope device = thread_scope::device;
     if (own.has_specials != 0) make_relaxed_ref<device>(call_.notes->has_specials).store(1);
@@ -246,7 +274,6 @@ class tile_sorter {
   place_half* high_;
   Number* values_;
   unsigned* cursors_;
-  range_finder<lib::conditional_t<is_exact, Number, float>> range_;
 };
 
 template <class Job>
