@@ -17,6 +17,9 @@ nvidia_benchmarks = {
   'sweep': files('nvidia/sweep.cpp'),
 }
 
+on_host = executable('scatter-host', 'scatter/host.cpp', dependencies: host_program_dep)
+benchmark('scatter-host', on_host, timeout: 0)
+
 foreach vendor, gpu : gpus
   foreach name, sources : benchmarks + (vendor == 'cuda' ? nvidia_benchmarks : {})
     binary = custom_target(

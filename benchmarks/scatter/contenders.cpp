@@ -36,7 +36,8 @@ contender checked(std::function<void()> run, bool exactly) {
 
 reply race(const request& asked) {
   static fault_log log;
-  static const auto blocks = static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
+  static const auto blocks =
+      static_cast<unsigned>(8 * support::gpu_properties().multiProcessorCount);
   reply got = current->buffers();
   current->scatter(on_gpu{nullptr, log});  // loading its kernels may take longer than a slow run
   std::vector<contender> contenders;
@@ -60,10 +61,11 @@ reply race(const request& asked) {
   std::size_t bytes = 0;
   const auto histogram = [&](void* temporary) {
     const auto bins = static_cast<int>(asked.bins);
-    support::check(cub::DeviceHistogram::HistogramEven(
-                       temporary, bytes, static_cast<const int*>(got.keys),
-                       static_cast<int*>(got.out), bins + 1, 0, bins, static_cast<int>(asked.count)),
-                   "HistogramEven");
+    support::check(
+        cub::DeviceHistogram::HistogramEven(temporary, bytes, static_cast<const int*>(got.keys),
+                                            static_cast<int*>(got.out), bins + 1, 0, bins,
+                                            static_cast<int>(asked.count)),
+        "HistogramEven");
   };
   // Its blocks each keep all the bins, which beyond this would not fit.
   if (counts && asked.bins <= 1 << 20) {
@@ -72,7 +74,8 @@ reply race(const request& asked) {
     enter(got.cub, checked([&] { histogram(space->data()); }, false));
   }
 #endif
-  const std::vector<timing> times = asked.is_brief != 0 ? timings(contenders, 9, 1) : timings(contenders);
+  const std::vector<timing> times =
+      asked.is_brief != 0 ? timings(contenders, 9, 1) : timings(contenders);
   for (std::size_t i = 0; i < times.size(); ++i) *results[i] = times[i].median;
   got.slowest = times[0].slow;
   return got;

@@ -21,7 +21,8 @@ double milliseconds(const Run& run) {
   for (double& time : times) {
     const auto start = std::chrono::steady_clock::now();
     run();
-    time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    time =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   }
   std::ranges::sort(times);
   return times[1];
@@ -42,12 +43,16 @@ bool race(pattern kind, int bits, std::vector<int>& keys, const std::vector<floa
   const double serial = milliseconds([=] {
     for (index_t i = 0; i < count; ++i) sums[indices.data()[i]] += in.data()[i];
   });
-  const auto job = detail::job_of<detail::add_op>(device_span(outputs[1].data(), bins), indices, in);
+  const auto job =
+      detail::job_of<detail::add_op>(device_span(outputs[1].data(), bins), indices, in);
   const double one = milliseconds([&] { detail::scatter_on_host(job, [] { return 1; }); });
-  const double all = milliseconds([&] { scatter_add(on_host, device_span(outputs[2].data(), bins), indices, in); });
-  const double unordered = milliseconds([&] { scatter_reduce(on_host, device_span(sums, bins), indices, in, op::unordered_add); });
-  std::printf("| 2^%d %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f |\n", bits, kind == pattern::uniform ? "uniform" : "skewed", serial, one, all,
-              unordered, one / serial, serial / all);
+  const double all = milliseconds(
+      [&] { scatter_add(on_host, device_span(outputs[2].data(), bins), indices, in); });
+  const double unordered = milliseconds(
+      [&] { scatter_reduce(on_host, device_span(sums, bins), indices, in, op::unordered_add); });
+  std::printf("| 2^%d %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f |\n", bits,
+              kind == pattern::uniform ? "uniform" : "skewed", serial, one, all, unordered,
+              one / serial, serial / all);
   return outputs[1] == outputs[2];
 }
 
@@ -58,18 +63,23 @@ int main() {
   std::vector<int> keys(count);
   std::vector<float> values(count);
   detail::in_shares(count, 16, [&](index_t /*part*/, index_t first, index_t last) {
-    for (index_t i = first; i < last; ++i) values.data()[i] = static_cast<float>(value_at(spread::normal, i));
+    for (index_t i = first; i < last; ++i)
+      values.data()[i] = static_cast<float>(value_at(spread::normal, i));
   });
-  std::printf("%u cores.\n\n| Keys | serial loop | one core | all cores | `unordered_add` | one core's time over the loop's | speed-up on all |\n|---|---|---|---|---|---|---|\n",
-              std::thread::hardware_concurrency());
+  std::printf(
+      "%u cores.\n\n| Keys | serial loop | one core | all cores | `unordered_add` | one core's "
+      "time over the loop's | speed-up on all |\n|---|---|---|---|---|---|---|\n",
+      std::thread::hardware_concurrency());
   bool agree = true;
-  for (const int bits : {8, 16, 18, 19, 20, 22, 24, 27}) agree &= race(pattern::uniform, bits, keys, values);
+  for (const int bits : {8, 16, 18, 19, 20, 22, 24, 27})
+    agree &= race(pattern::uniform, bits, keys, values);
   agree &= race(pattern::skewed, 20, keys, values);
 
   std::vector<bfloat16> table(std::size_t{128256} * 4096);
   const int row = 7;
   std::printf("\nOne row of 128256 x 4096 bf16: %.2f.\n", milliseconds([&] {
-                scatter_add(on_host, device_span(table.data(), 128256, 4096), device_span(&row, 1), bfloat16(1.0F));
+                scatter_add(on_host, device_span(table.data(), 128256, 4096), device_span(&row, 1),
+                            bfloat16(1.0F));
               }));
   return agree ? 0 : 1;
 }

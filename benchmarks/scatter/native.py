@@ -94,7 +94,9 @@ class Contenders:
 
         given = (ctypes.c_int * len(load.given))(*load.given)
         sizes = (load.count, load.bins, load.columns)
-        has_plain = load.values != Values.ONE and not (load.task == Task.BF16_ADD and load.skips_loops)
+        has_plain = load.values != Values.ONE and not (
+            load.task == Task.BF16_ADD and load.skips_loops
+        )
         kinds = (load.task, load.keys, load.values, load.brief, has_plain)
         request = Request(*kinds, *sizes, given, len(given))
         callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(with_buffers)

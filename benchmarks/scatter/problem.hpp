@@ -202,7 +202,8 @@ class problem final : public any_problem {
       const double unit = exp2(-1.0 - detail::fraction_bits<detail::number_t<T>>);
       const bool once = exactly && std::is_same_v<Op, detail::add_op>;
       const double error = (once ? 0x1p-52 : 2 * unit) * wanted.terms * wanted.size;
-      return fabs(as_double(got) - wanted.value) <= error + unit * fabs(wanted.value) + 0x1p-25 * (unit == 0x1p-11);
+      return fabs(as_double(got) - wanted.value) <=
+             error + unit * fabs(wanted.value) + 0x1p-25 * (unit == 0x1p-11);
     }
   }
 

@@ -83,7 +83,9 @@ def summarise(rows: list[Times]) -> None:
             geometric_mean(best_peer(times) / times[form] for times in rows)
             for form in ("asynchronous", "checking")
         )
-        text = f"Geometric mean of the first nine: {logged:.2f}; of the default call, {default:.2f}."
+        text = (
+            f"Geometric mean of the first nine: {logged:.2f}; of the default call, {default:.2f}."
+        )
         print("\n" + text, flush=True)
 
 

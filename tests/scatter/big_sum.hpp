@@ -25,7 +25,8 @@ T exact_result(T old, std::vector<T> terms) {
       below |= magnitude(value) > form::infinity || negative(value);
       return;
     }
-    const auto exponent = static_cast<unsigned>(std::max<bits_t>(magnitude(value) >> form::fraction, 1) - 1);
+    const auto exponent =
+        static_cast<unsigned>(std::max<bits_t>(magnitude(value) >> form::fraction, 1) - 1);
     bits_t rest = (magnitude(value) - (bits_t{exponent} << form::fraction)) << exponent % 16;
     for (unsigned at = exponent / 16; rest != 0; ++at, rest >>= 16)
       digits[at] += (negative(value) ? -1 : 1) * static_cast<long long>(rest % 65536);
@@ -47,7 +48,9 @@ T exact_result(T old, std::vector<T> terms) {
   const bool is_below_zero = digits.back() < 0;
   for (long long& digit : digits) digit = is_below_zero ? -digit : digit;
   settle();
-  const auto bit = [&](int at) { return at >= 0 && (digits[static_cast<std::size_t>(at / 16)] >> at % 16 & 1) != 0; };
+  const auto bit = [&](int at) {
+    return at >= 0 && (digits[static_cast<std::size_t>(at / 16)] >> at % 16 & 1) != 0;
+  };
   int top = 16 * static_cast<int>(digits.size()) - 1;
   while (top > 16 && digits[static_cast<std::size_t>(top / 16)] == 0) top -= 16;
   while (top > form::fraction && !bit(top)) --top;
@@ -57,7 +60,8 @@ T exact_result(T old, std::vector<T> terms) {
   bool more = false;
   for (int at = unit - 2; at >= 0 && !more; --at) more = bit(at);
   if (bit(unit - 1) && (more || kept % 2 == 1)) ++kept;
-  const bits_t size = std::min((static_cast<bits_t>(unit) << form::fraction) + kept, form::infinity);
+  const bits_t size =
+      std::min((static_cast<bits_t>(unit) << form::fraction) + kept, form::infinity);
   return from_bits<T>(size | (is_below_zero ? form::sign : 0));
 }
 

@@ -9,19 +9,21 @@
 namespace testing {
 
 enum class spread {
-  narrow,    ///< a dozen binades, and a third zeros
-  ties,      ///< powers of two that lie a significand apart, and of which many cancel
-  same_sign, ///< the largest significands, so that every word carries
-  wide,      ///< sixty binades
-  smallest,  ///< subnormals and their neighbours
-  largest,   ///< sums that overflow on the way or at the end
-  anything,  ///< any bits, special values too
+  narrow,     ///< a dozen binades, and a third zeros
+  ties,       ///< powers of two that lie a significand apart, and of which many cancel
+  same_sign,  ///< the largest significands, so that every word carries
+  wide,       ///< sixty binades
+  smallest,   ///< subnormals and their neighbours
+  largest,    ///< sums that overflow on the way or at the end
+  anything,   ///< any bits, special values too
 };
 
 template <class T>
 T draw_term(spread kind, std::mt19937_64& random) {
   using form = format<T>;
-  const auto below = [&](int count) { return static_cast<int>(random() % static_cast<unsigned>(count)); };
+  const auto below = [&](int count) {
+    return static_cast<int>(random() % static_cast<unsigned>(count));
+  };
   bits_t sign = below(2) == 0 ? form::sign : 0;
   bits_t fraction = random() % (form::one << form::fraction);
   int exponent = form::bias;
@@ -41,9 +43,11 @@ T draw_term(spread kind, std::mt19937_64& random) {
   if (kind == spread::largest) exponent = 2 * form::bias - below(3);
   if (kind == spread::anything) {
     exponent = below(2 * form::bias + 1);
-    if (below(3000) == 0) return from_bits<T>(sign | form::infinity | (below(3) == 0 ? fraction : 0));
+    if (below(3000) == 0)
+      return from_bits<T>(sign | form::infinity | (below(3) == 0 ? fraction : 0));
   }
-  return from_bits<T>(sign | static_cast<bits_t>(std::max(exponent, 0)) << form::fraction | fraction);
+  return from_bits<T>(sign | static_cast<bits_t>(std::max(exponent, 0)) << form::fraction |
+                      fraction);
 }
 
 template <class T, class I, int Rank>
@@ -68,7 +72,8 @@ template <class T, class I, int Rank>
 void check_exact_everywhere() {
   int turn = sizeof(T) + Rank + (std::getenv("ATOMSPAN_LANES") != nullptr ? 3 : 0);
   for (const scenario& asked : Rank == 1 ? element_scenarios() : row_scenarios()) {
-    for (int i = 0; i < (ON_EXECUTOR ? 2 : 7); ++i) check_exact<T, I, Rank>(asked, static_cast<spread>(turn++ % 7));
+    for (int i = 0; i < (ON_EXECUTOR ? 2 : 7); ++i)
+      check_exact<T, I, Rank>(asked, static_cast<spread>(turn++ % 7));
   }
 }
 

@@ -37,7 +37,8 @@ void check_fits(scatter_sizes sizes, gpu_limits gpu) {
   const row_bands bands(sizes.columns);
   INFO(sizes.updates, " into ", sizes.bins, " x ", sizes.columns);
   CHECK(static_cast<index_t>(plan.table.bytes<typename Reducer::state>()) <= gpu.shared_bytes);
-  CHECK((plan.blocks > 0 && plan.blocks % bands.count == 0));
+  CHECK(plan.blocks > 0);
+  CHECK((plan.strategy == stream_strategy::rows_singly || plan.blocks % bands.count == 0));
   CHECK(
       (plan.threads % 64 == 0 && plan.threads >= bands.groups && plan.threads <= scatter_threads));
   CHECK((plan.table.slots == 0 || plan.table.is_cache() || plan.table.slots == sizes.bins));
@@ -57,7 +58,8 @@ void check_scratch(scatter_sizes sizes, gpu_limits gpu) {
   const gpu_plan plan = plan_of<Op, Number>(sizes, gpu, true);
   CHECK(plan.scratch_bytes + scratch_layout::alignment <= sizes.most_scratch(sizeof(Number)));
   CHECK(plan_of<Op, Number>(sizes, gpu).scratch_bytes <= plan.scratch_bytes);
-  if (plan.strategy != gpu_strategy::buckets && plan.strategy != gpu_strategy::buckets_if_spread) return;
+  if (plan.strategy != gpu_strategy::buckets && plan.strategy != gpu_strategy::buckets_if_spread)
+    return;
   const bucket_plan buckets = plan_buckets<Tally>(sizes, gpu);
   CHECK(buckets.sorting_bytes <= gpu.shared_bytes);
   CHECK(buckets.map.bucket_bits + buckets.map.place_bits <= 31);
@@ -91,7 +93,8 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
 }
 
 TEST_CASE("an unordered sum of floats or doubles takes no scratch") {
-  for (const scatter_sizes sizes : {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {
+  for (const scatter_sizes sizes :
+       {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {
     CHECK(plan_of<unordered_add_op, float>(sizes, h100).scratch_bytes == 0);
     CHECK(plan_of<unordered_add_op, double>(sizes, h100).scratch_bytes == 0);
   }
@@ -104,7 +107,8 @@ TEST_CASE("scratch is at most twice the inputs and 32 MiB, whatever the output's
   };
   for (int round = 0; round < 20000; ++round) {
     const bool rows = round % 2 == 0;
-    const scatter_sizes sizes{up_to(31), up_to(35), rows ? up_to(round % 4 == 0 ? 6 : 14) : 1, rows, 1, round % 5 == 0};
+    const scatter_sizes sizes{up_to(31), up_to(35), rows ? up_to(round % 4 == 0 ? 6 : 14) : 1,
+                              rows,      1,         round % 5 == 0};
     const gpu_limits gpu = gpus[round % 3];
     check_scratch<add_op, float>(sizes, gpu);
     check_scratch<add_op, double>(sizes, gpu);

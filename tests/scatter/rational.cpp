@@ -49,7 +49,8 @@ void check_cases(const std::vector<sum_case<T>>& cases, index_t gap, index_t wid
     std::fill_n(expected.begin() + bin * width, width, each.total);
     for (const T term : each.terms) {
       updates.emplace_back(bin, term);
-      for (int i = 0; i < 2 * padding && std::isfinite(term); ++i) updates.emplace_back(bin, i % 2 == 0 ? term : -term);
+      for (int i = 0; i < 2 * padding && std::isfinite(term); ++i)
+        updates.emplace_back(bin, i % 2 == 0 ? term : -term);
     }
     bin += gap;
   }
@@ -64,18 +65,21 @@ void check_cases(const std::vector<sum_case<T>>& cases, index_t gap, index_t wid
   const support::buffer<T> in(values);
   for (const int way : ways()) {
     const support::buffer<T> out(before);
-    scatter_by(way, device_span(out.data(), out.size() / width, width), device_span(picks.data(), picks.size()),
+    scatter_by(way, device_span(out.data(), out.size() / width, width),
+               device_span(picks.data(), picks.size()),
                device_span(in.data(), in.size(), 1).broadcast_to(in.size(), width), op::add);
     const std::vector<T> got = out.read();
     INFO("way ", way, ", gap ", gap, ", width ", width, ", padding ", padding);
-    CHECK(std::ranges::mismatch(got, expected, {}, bits_of<T>, bits_of<T>).in1 - got.begin() == out.size());
+    CHECK(std::ranges::mismatch(got, expected, {}, bits_of<T>, bits_of<T>).in1 - got.begin() ==
+          out.size());
   }
 }
 
 template <class T>
 void check_format(const std::string& name) {
   const auto cases = read_cases<T>(name);
-  for (const auto& each : cases) CHECK(bits_of(exact_result(each.old, each.terms)) == bits_of(each.total));
+  for (const auto& each : cases)
+    CHECK(bits_of(exact_result(each.old, each.terms)) == bits_of(each.total));
   for (const int padding : {0, 5}) {
     check_cases(cases, 1, 1, padding);
     check_cases(cases, 997, 1, padding);

@@ -49,7 +49,8 @@ void check_scatter(Op op, operation which, const scenario& asked) {
   const scatter_case<T, I> posed(asked, draw, draw);
   std::vector<typename running<T>::wide> serial;
   for (const T& element : posed.before) serial.push_back(running<T>::widened(element));
-  posed.for_each_update(serial, [&](auto& bin, T value) { bin = model(which, bin, running<T>::widened(value)); });
+  posed.for_each_update(
+      serial, [&](auto& bin, T value) { bin = model(which, bin, running<T>::widened(value)); });
   std::vector<T> expected;
   for (const auto& element : serial) expected.push_back(running<T>::rounded(element));
   CAPTURE(which);

@@ -47,7 +47,7 @@ TEST_CASE("unordered sums stay within the summation bound") {
   const support::buffer<float> in(values);
   const support::buffer<float> out(1000);
   scatter_reduce(here(), device_span(out.data(), 1000), device_span(picks.data(), count),
-              device_span(in.data(), count), op::unordered_add);
+                 device_span(in.data(), count), op::unordered_add);
   const std::vector<float> got = out.read();
   for (std::size_t bin = 0; bin < got.size(); ++bin) {
     CHECK(std::abs(got[bin] - sums[bin]) <= terms[bin] * 0x1p-24 * magnitudes[bin]);
@@ -60,7 +60,7 @@ TEST_CASE("unordered halves are summed in float, and bins that no index names ke
   const support::buffer<int> one(std::vector{1});
   // Added one by one, a half would stop growing at 8.
   scatter_reduce(here(), device_span(out.data(), 4), strided_span(one.data(), {1 << 20}, {0}),
-              half(0x1p-8F), op::unordered_add);
+                 half(0x1p-8F), op::unordered_add);
   const std::vector<half> got = out.read();
   CHECK(static_cast<float>(got[1]) == 4096);
   CHECK(bits_of(got[0]) == 0x7d01);
@@ -75,11 +75,13 @@ TEST_CASE("unordered complex numbers and pairs are added in each component") {
   const support::buffer<complex> in(std::vector<complex>(count, {1, -2}));
   const support::buffer<complex> out(3);
   const device_span indices(picks.data(), count);
-  scatter_reduce(here(), device_span(out.data(), 3), indices, device_span(in.data(), count), op::unordered_add);
+  scatter_reduce(here(), device_span(out.data(), 3), indices, device_span(in.data(), count),
+                 op::unordered_add);
   CHECK(out.read() == std::vector<complex>(3, {3000, -6000}));
 
   const support::buffer<half2> pairs(3);
-  scatter_reduce(here(), device_span(pairs.data(), 3), indices, from_bits<half2>(0xc0003c00), op::unordered_add);
+  scatter_reduce(here(), device_span(pairs.data(), 3), indices, from_bits<half2>(0xc0003c00),
+                 op::unordered_add);
   CHECK(bits_of(pairs.read()[2]) == (bits_of(half(-6000.0F)) << 16 | bits_of(half(3000.0F))));
 }
 
@@ -104,12 +106,16 @@ void check_sampled(Op /*op*/, operation which, keys kind, bool prefers_buckets) 
   const support::buffer<T> out(posed.before);
   const support::buffer<T> in(posed.values);
   const support::buffer<int> picks(posed.indices);
-  const auto job = detail::job_of<Op>(device_span(out.data(), posed.asked.bins), device_span(picks.data(), picks.size()),
+  const auto job = detail::job_of<Op>(device_span(out.data(), posed.asked.bins),
+                                      device_span(picks.data(), picks.size()),
                                       device_span(in.data(), in.size()));
   const detail::gpu_limits limits = detail::current_limits();
   const support::buffer<detail::call_notes> scratch(
-      detail::plan_buckets<typename decltype(job)::tally>(job.sizes(), limits).bytes / index_t{sizeof(detail::call_notes)} + 1);
-  detail::enqueue(detail::gpu_strategy::buckets_if_spread, job, {{scratch.data(), nullptr, true}, nullptr, limits}, true);
+      detail::plan_buckets<typename decltype(job)::tally>(job.sizes(), limits).bytes /
+          index_t{sizeof(detail::call_notes)} +
+      1);
+  detail::enqueue(detail::gpu_strategy::buckets_if_spread, job,
+                  {{scratch.data(), nullptr, true}, nullptr, limits}, true);
   CHECK(std::ranges::equal(out.read(), expected, {}, identity_of<T>, identity_of<T>));
   CHECK((scratch.read()[0].prefers_buckets != 0) == prefers_buckets);
 }
@@ -127,7 +133,8 @@ TEST_CASE("large scatters take the other strategies" * doctest::skip(ON_EXECUTOR
   check_scatter<int, int, 1>(op::add, operation::add, {keys::uniform, 17'000'000, 300'000});
   check_scatter<float, int, 1>(op::maximum, operation::fmaximum, {keys::skewed, 4'200'000, 1000});
   check_scatter<half, int, 2>(op::minimum, operation::fminimum, {keys::skewed, 110'000, 3000, 40});
-  check_scatter<std::uint16_t, int, 2>(op::bitwise_or, operation::bit_or, {keys::skewed, 110'000, 3000, 41});
+  check_scatter<std::uint16_t, int, 2>(op::bitwise_or, operation::bit_or,
+                                       {keys::skewed, 110'000, 3000, 41});
 }
 #endif
 

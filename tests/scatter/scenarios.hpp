@@ -62,6 +62,8 @@ inline std::vector<scenario> row_scenarios() {
           {keys::skewed, 3001, 900, 37},
           {keys::sorted, 3001, 900, 8, true},
           {keys::uniform, 5, 3, 50001},
+          {keys::skewed, 128, 2, 517},
+          {keys::skewed, 70'001, 1000, 8},
           {keys::clustered, 1000, 9000, 33},
           {keys::short_runs, 9001, 90001, 3, true},
           {keys::skewed, 30001, 9001, 3},

@@ -21,18 +21,22 @@ TEST_CASE("scratch that is too small or in use is refused") {
   const index_t bytes = scatter_scratch_bytes(bins, indices, 1.0F, op::add);
   const support::buffer<std::byte> own(bytes);
   const auto scatter = [&](void* scratch, index_t size) {
-    scatter_add(on_gpu{}.with_scratch({static_cast<std::byte*>(scratch), size}), bins, indices, 1.0F);
+    scatter_add(on_gpu{}.with_scratch({static_cast<std::byte*>(scratch), size}), bins, indices,
+                1.0F);
   };
   const std::string needed = "needs " + std::to_string(bytes) + " bytes of scratch, but has 64";
-  CHECK_THROWS_WITH_AS(scatter(own.data(), 64), doctest::Contains(needed.c_str()), std::invalid_argument);
+  CHECK_THROWS_WITH_AS(scatter(own.data(), 64), doctest::Contains(needed.c_str()),
+                       std::invalid_argument);
   CHECK_THROWS_AS(scatter(nullptr, 0), std::invalid_argument);
-  CHECK_THROWS_WITH_AS(scatter(out.data(), bytes), doctest::Contains("overlaps"), std::invalid_argument);
+  CHECK_THROWS_WITH_AS(scatter(out.data(), bytes), doctest::Contains("overlaps"),
+                       std::invalid_argument);
   CHECK(out.read()[0] == 0);
   scatter(own.data(), bytes);
   CHECK(out.read()[0] == 1000);
 }
 
-TEST_CASE("scratch that cannot be had is an error that names the remedies" * doctest::skip(is_under_memcheck())) {
+TEST_CASE("scratch that cannot be had is an error that names the remedies" *
+          doctest::skip(is_under_memcheck())) {
   const support::buffer<int> zero(1);
   const support::buffer<float> out(1 << 20);
   const strided_span<const int, 1> endless(zero.data(), {index_t{1} << 40}, {0});
@@ -67,7 +71,8 @@ TEST_CASE("a graph with the caller's scratch can be cloned" * doctest::skip(ON_E
 #endif
 }
 
-TEST_CASE("an output of more than 2^32 elements costs no more scratch" * doctest::skip(ON_EXECUTOR || is_under_memcheck())) {
+TEST_CASE("an output of more than 2^32 elements costs no more scratch" *
+          doctest::skip(ON_EXECUTOR || is_under_memcheck())) {
   constexpr index_t bins = (index_t{1} << 32) + 1000;
   const support::buffer<bfloat16> out(bins);
   const std::vector<index_t> keys = {7, bins - 1, (index_t{1} << 31) + 7, bins - 1, bins};
@@ -120,7 +125,8 @@ TEST_CASE("scratch follows the updates, not the output") {
   std::vector<bfloat16> table(4096 * 4096);
   const std::vector<int> rows = {5, 4000, 5};
   bytes_taken = 0;
-  scatter_add(on_host, device_span(table.data(), 4096, 4096), device_span(rows.data(), 3), bfloat16(1.0F));
+  scatter_add(on_host, device_span(table.data(), 4096, 4096), device_span(rows.data(), 3),
+              bfloat16(1.0F));
   CHECK(static_cast<float>(table[5 * 4096 + 17]) == 2);
   CHECK((bytes_taken > 0 && bytes_taken < 2 << 20));
 }

@@ -30,7 +30,8 @@ void check_terms(float old, const std::vector<float>& terms, float expected) {
   const support::buffer<int> ones(std::vector<int>(terms.size(), 1));
   const support::buffer<float> in(terms);
   check_bin(old, expected, [&](device_span<float> out) {
-    scatter_add(here(), out, device_span(ones.data(), ones.size()), device_span(in.data(), in.size()));
+    scatter_add(here(), out, device_span(ones.data(), ones.size()),
+                device_span(in.data(), in.size()));
   });
 }
 
@@ -57,13 +58,15 @@ TEST_CASE("updates that come to zero leave the bits, and any other sum of zero i
 TEST_CASE("every run gives the same bits") {
   std::mt19937_64 random(1);
   std::normal_distribution<float> normal;
-  const scatter_case<float, int> posed({keys::uniform, ON_EXECUTOR ? 1 << 15 : 1 << 20, 1000},
-                                       [] { return 0.0F; }, [&] { return normal(random); });
+  const scatter_case<float, int> posed(
+      {keys::uniform, ON_EXECUTOR ? 1 << 15 : 1 << 20, 1000}, [] { return 0.0F; },
+      [&] { return normal(random); });
   std::vector<std::vector<float>> terms(posed.before.size());
   posed.for_each_update(terms, [](auto& own, float value) { own.push_back(value); });
   std::vector<float> expected;
   for (const auto& own : terms) expected.push_back(exact_result(0.0F, own));
-  for (int run = 0; run < (GPU_BUILD ? 10 : 7); ++run) posed.check<1>(op::add, expected, bits_of<float>);
+  for (int run = 0; run < (GPU_BUILD ? 10 : 7); ++run)
+    posed.check<1>(op::add, expected, bits_of<float>);
 }
 
 TEST_CASE("each component of a vector is exact") {
@@ -89,7 +92,8 @@ TEST_CASE("each component of a vector is exact") {
 }
 
 TEST_CASE("a bad index leaves every strategy's output unchanged") {
-  for (const auto& [bins, columns] : {std::pair{4, 1}, {300'000, 1}, {300'000, 3}, {4, 40}, {9000, 40}}) {
+  for (const auto& [bins, columns] :
+       {std::pair{4, 1}, {300'000, 1}, {300'000, 3}, {4, 40}, {9000, 40}}) {
     for (const int count : {700, 150'000 / columns}) {
       std::vector<int> keys(static_cast<std::size_t>(count), 1);
       keys[keys.size() - 100] = bins;
@@ -99,7 +103,8 @@ TEST_CASE("a bad index leaves every strategy's output unchanged") {
       const device_span rows(out.data(), bins, columns);
       const device_span indices(picks.data(), count);
       const std::string first = "atomspan: index " + std::to_string(bins) + " is out";
-      CHECK_THROWS_WITH_AS(scatter_add(here(), rows, indices, 1.0F), doctest::Contains(first.c_str()), index_error);
+      CHECK_THROWS_WITH_AS(scatter_add(here(), rows, indices, 1.0F),
+                           doctest::Contains(first.c_str()), index_error);
       CHECK(std::ranges::count(out.read(), 0.0F) == out.size());
 #if GPU_BUILD
       fault_log log;
@@ -125,7 +130,8 @@ TEST_CASE("two streams into one output lose nothing") {
     for (auto& stream : streams) GPU_CALL(StreamCreateWithFlags, &stream, GPU(StreamNonBlocking));
     for (int round = 0; round < rounds; ++round) {
       for (const auto stream : streams) {
-        scatter_add(on_gpu{stream, log}, device_span(out.data(), bins, columns), device_span(picks.data(), count), 1.0F);
+        scatter_add(on_gpu{stream, log}, device_span(out.data(), bins, columns),
+                    device_span(picks.data(), count), 1.0F);
       }
     }
     log.check();

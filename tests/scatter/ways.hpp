@@ -24,7 +24,8 @@ inline std::vector<int> ways() {
 }
 
 template <class Out, class Indices, class Values, class Op>
-void scatter_by(int way, const Out& out, const Indices& indices, const Values& values, [[maybe_unused]] Op op) {
+void scatter_by(int way, const Out& out, const Indices& indices, const Values& values,
+                [[maybe_unused]] Op op) {
   using namespace atomspan;
 #if GPU_BUILD
   if (way == 0) return scatter_reduce(on_gpu{}, out, indices, values, op);
@@ -32,7 +33,8 @@ void scatter_by(int way, const Out& out, const Indices& indices, const Values& v
   const support::buffer<std::byte> scratch(bytes + 1);
   GPU_CALL(Memset, scratch.data(), 0xa5, scratch.bytes());
   fault_log log;
-  scatter_reduce(on_gpu{nullptr, log}.with_scratch({scratch.data() + 1, bytes}), out, indices, values, op);
+  scatter_reduce(on_gpu{nullptr, log}.with_scratch({scratch.data() + 1, bytes}), out, indices,
+                 values, op);
   log.check();
 #else
   detail::scatter_on_host(detail::job_of<Op>(out, indices, values), [way] { return way; });
@@ -49,7 +51,8 @@ struct scatter_case {
         indices(draw_keys<I>(given.kind, given.count, given.bins)) {
     indices.insert(indices.begin(), static_cast<std::size_t>(skip), I{0});
     // Whole words, for a 1- or 2-byte update.
-    while (std::ssize(before) < (asked.bins * asked.columns * (1 + skip) + 7) / 4 * 4) before.push_back(draw_old());
+    while (std::ssize(before) < (asked.bins * asked.columns * (1 + skip) + 7) / 4 * 4)
+      before.push_back(draw_old());
     while (std::ssize(values) < asked.count * asked.columns + skip) values.push_back(draw_value());
   }
 
@@ -90,7 +93,8 @@ struct scatter_case {
       }
       const std::vector<T> after = out.read();
       const auto right = std::ranges::mismatch(after, expected, {}, key, key).in1 - after.begin();
-      INFO("way ", way, ", keys ", asked.kind, ", ", asked.count, " into ", asked.bins, " x ", asked.columns);
+      INFO("way ", way, ", keys ", asked.kind, ", ", asked.count, " into ", asked.bins, " x ",
+           asked.columns);
       CHECK(right == std::ssize(after));
     }
   }

@@ -88,12 +88,15 @@ template <class Float>
 ATOMSPAN_RARE_DEVICE rounding_result<Float> round_with_slack(expansion sum, Float old) {
   const bool is_nothing = is_zero(plus(sum.high, sum.low));
   sum.add(detail::as_double(old));
-  if (is_zero(sum.slack)) return {is_nothing ? old : detail::nearest_to<Float>(sum.high, sum.low), true};
+  if (is_zero(sum.slack))
+    return {is_nothing ? old : detail::nearest_to<Float>(sum.high, sum.low), true};
   // The margin covers the roundings of the slack, and those of these two bounds.
-  const double margin = plus(plus(sum.slack, sum.slack), platform::exact_product(size_of(sum.low), 0x1p-51));
+  const double margin =
+      plus(plus(sum.slack, sum.slack), platform::exact_product(size_of(sum.low), 0x1p-51));
   const auto lower = detail::nearest_to<Float>(sum.high, minus(sum.low, margin));
   const auto upper = detail::nearest_to<Float>(sum.high, plus(sum.low, margin));
-  return {lower, to_word(lower) == to_word(upper) && magnitude_bits(sum.slack) < infinity_bits<double>};
+  return {lower,
+          to_word(lower) == to_word(upper) && magnitude_bits(sum.slack) < infinity_bits<double>};
 }
 
 /// The same for the usual sum, which one double holds, or two for a double's. It has no branch, so
@@ -103,7 +106,8 @@ ATOMSPAN_DEVICE rounding_result<Float> round_quickly(expansion sum, Float old) {
   constexpr bool has_two = sizeof(Float) == 8;
   const bool is_nothing = is_zero(has_two ? plus(sum.high, sum.low) : sum.high);
   const double error = add_with_error(sum.high, detail::as_double(old));
-  const double rest = has_two ? add_with_error(sum.low, error) : plus(size_of(sum.low), size_of(error));
+  const double rest =
+      has_two ? add_with_error(sum.low, error) : plus(size_of(sum.low), size_of(error));
   const auto rounded = detail::nearest_to<Float>(has_two ? plus(sum.high, sum.low) : sum.high);
   return {is_nothing ? old : rounded, is_zero(plus(size_of(rest), sum.slack))};
 }
@@ -124,7 +128,8 @@ ATOMSPAN_DEVICE unsigned round_all_onto(Float (&values)[Count], unsigned due, co
   try_each([&](int j) ATOMSPAN_INLINED { return detail::round_quickly(sum_of(j), values[j]); });
   if (due != 0) [[unlikely]] {
     try_each([&](int j) ATOMSPAN_INLINED {
-      return (due >> j & 1U) == 0 ? rounding_result<Float>{} : detail::round_with_slack(sum_of(j), values[j]);
+      return (due >> j & 1U) == 0 ? rounding_result<Float>{}
+                                  : detail::round_with_slack(sum_of(j), values[j]);
     });
   }
   return due;

@@ -71,8 +71,8 @@ ATOMSPAN_FUNCTION Float value_of_kinds(int kinds) {
   return special_value<Float>((kinds & 1) * plus_infinity + (kinds >> 1) * minus_infinity);
 }
 
-/// Sends piece(plane, digit) the digits of value * 2^position that are not zero. The position is not
-/// negative, and the value is under 2^62.
+/// Sends piece(plane, digit) the digits of value * 2^position that are not zero. The position is
+/// not negative, and the value is under 2^62.
 template <class Piece>
 ATOMSPAN_FUNCTION void for_each_piece(lib::int64_t value, int position, const Piece& piece) {
   const auto size = static_cast<lib::uint64_t>(value < 0 ? -value : value);
@@ -117,7 +117,8 @@ ATOMSPAN_FUNCTION Float rounded_onto(Float old, sum_words<Word> words, digit_win
   if constexpr (sizeof(Float) < 8 && !target::is_gpu) {
     // The usual case of a sparse scatter, in a third of the time.
     if (window.words == 1 && old_plane == 0 && !is_special &&
-        !__builtin_add_overflow(words[0], stored.amount(shift), &carry) && fits(carry, 62) && carry != 0) {
+        !__builtin_add_overflow(words[0], stored.amount(shift), &carry) && fits(carry, 62) &&
+        carry != 0) {
       head.put(carry, range::least + window.base);
       return head.rounded<range>();
     }

@@ -60,7 +60,8 @@ struct block_notes {
     const unsigned through = sum_through_lane(value);
     if (warp_lane() == lanes - 1) of_warp[threadIdx.x / lanes] = through;
     __syncthreads();
-    const unsigned warps = sum_through_lane(warp_lane() < blockDim.x / lanes ? of_warp[warp_lane()] : 0);
+    const unsigned warps =
+        sum_through_lane(warp_lane() < blockDim.x / lanes ? of_warp[warp_lane()] : 0);
     const unsigned own_warp = platform::from_lane(warps, static_cast<int>(threadIdx.x / lanes));
     const running_sum made{own_warp - platform::from_lane(through, last) + through - value,
                            platform::from_lane(warps, last)};

@@ -26,8 +26,8 @@ class bucket_gatherer {
   using notes = block_notes<pass_notes>;
 
  public:
-  ATOMSPAN_DEVICE bucket_gatherer(const bucket_plan& plan, const call_state& call, const Output& out,
-                                  Number one_value)
+  ATOMSPAN_DEVICE bucket_gatherer(const bucket_plan& plan, const call_state& call,
+                                  const Output& out, Number one_value)
       : plan_(plan),
         call_(call),
         out_(out),
@@ -40,14 +40,16 @@ class bucket_gatherer {
     index_t terms = counts()[part_.bucket] / part_.step;
     if (!helps) {
       const heavy_bucket heavy = heavy_record();
-      if (heavy.helpers != 0 && heavy.entries <= room_for_entries(heavy)) terms = entries_ = heavy.entries;
+      if (heavy.helpers != 0 && heavy.entries <= room_for_entries(heavy))
+        terms = entries_ = heavy.entries;
       if (terms == 0) return;
     }
     // A heavy bucket has more terms than the others, but seldom more elements.
     auto expected = static_cast<unsigned>(terms < plan_.heavy_terms ? terms : plan_.heavy_terms);
     const unsigned places = plan_.map.places();
     unsigned step = places;
-    while (step > table_.most_direct && index_t{expected} * step / places > table_.most_hashed * 3 / 4)
+    while (step > table_.most_direct &&
+           index_t{expected} * step / places > table_.most_hashed * 3 / 4)
       step /= 2;
 
     for (unsigned first = 0; first < places;) {
@@ -67,7 +69,8 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE static digit_window window_of(const bucket_plan& plan, const call_notes& call) {
     if constexpr (Tally::is_exact) {
       const int base = call.positions.empty() ? 0 : call.positions.least();
-      const int count_bits = 64 - platform::leading_zeros(static_cast<unsigned long long>(plan.terms));
+      const int count_bits =
+          64 - platform::leading_zeros(static_cast<unsigned long long>(plan.terms));
       return {base, Tally::term::words_for(call.positions.greatest() - base, count_bits),
               call.has_specials != 0};
     } else {
@@ -100,7 +103,8 @@ class bucket_gatherer {
     for (unsigned first = 0; first < buckets && own.taken != 0; first += blockDim.x) {
       const unsigned bucket = first + threadIdx.x;
       const unsigned long long count = heavy_count(bucket);
-      const auto parts = static_cast<unsigned>(count == 0 ? 0 : 1 + count * (plan_.helpers - own.taken) / own.heavy_terms);
+      const auto parts = static_cast<unsigned>(
+          count == 0 ? 0 : 1 + count * (plan_.helpers - own.taken) / own.heavy_terms);
       const running_sum sum = notes::get().sum(parts);
       const unsigned part = blockIdx.x - given - sum.before;
       if (part < parts) own.part = {bucket, part, parts};
@@ -167,23 +171,27 @@ class bucket_gatherer {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
           const unsigned slot = slot_of(slots[i], (terms.members >> i & 1U) != 0);
-          if (slot == table_.absent || add_if_special(slot, terms.values.item[i])) terms.members &= ~(1U << i);
+          if (slot == table_.absent || add_if_special(slot, terms.values.item[i]))
+            terms.members &= ~(1U << i);
           slots[i] = slot == table_.absent ? 0 : slot;
         }
       }
       tally_update<Tally> updates[group_size];
       ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i) updates[i] = update_of(slots[i], terms.values.item[i], (terms.members >> i & 1U) != 0);
+      for (int i = 0; i < group_size; ++i)
+        updates[i] = update_of(slots[i], terms.values.item[i], (terms.members >> i & 1U) != 0);
       held.add(tallies, slots, updates, places_are_slots);
     };
     detail::read_bucket(plan_, call_, part_, one_value_, notes::get().own.taken, add_group);
     held.release(tallies);
   }
 
-  ATOMSPAN_DEVICE bool add_if_special([[maybe_unused]] unsigned slot, [[maybe_unused]] Number value) const {
+  ATOMSPAN_DEVICE bool add_if_special([[maybe_unused]] unsigned slot,
+                                      [[maybe_unused]] Number value) const {
     if constexpr (Tally::is_exact) {
       if (magnitude_bits(value) >= infinity_bits<Number>) {
-        store_with<thread_scope::block>(or_op{}, table_.tallies.words[table_.tallies.digits + slot], split_float<Number>(value).kinds());
+        store_with<thread_scope::block>(or_op{}, table_.tallies.words[table_.tallies.digits + slot],
+                                        split_float<Number>(value).kinds());
         return true;
       }
     }
@@ -194,7 +202,8 @@ class bucket_gatherer {
     if constexpr (Tally::is_exact) {
       return table_.tallies.update_of(slot, is_member ? value : Number{}, table_.window.base);
     } else {
-      return {table_.tallies.words + slot, is_member ? Tally::reducer::lift(value) : Tally::no_amount(), is_member};
+      return {table_.tallies.words + slot,
+              is_member ? Tally::reducer::lift(value) : Tally::no_amount(), is_member};
     }
   }
 
@@ -205,7 +214,8 @@ class bucket_gatherer {
     // Several at a time, or each would wait for its own loads.
     constexpr unsigned batch = group_size;
     const sum_words<word> words = entry_words(heavy, 0);
-    for (unsigned first = threadIdx.x; first - threadIdx.x < entries_; first += batch * blockDim.x) {
+    for (unsigned first = threadIdx.x; first - threadIdx.x < entries_;
+         first += batch * blockDim.x) {
       unsigned slots[batch];
       const auto entry = [&](unsigned i) ATOMSPAN_INLINED {
         return first + i * blockDim.x < entries_ ? first + i * blockDim.x : 0;
@@ -213,7 +223,8 @@ class bucket_gatherer {
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < batch; ++i) slots[i] = entry_places(heavy)[entry(i)];
       ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < batch; ++i) slots[i] = slot_of(slots[i], first + i * blockDim.x < entries_);
+      for (unsigned i = 0; i < batch; ++i)
+        slots[i] = slot_of(slots[i], first + i * blockDim.x < entries_);
       ATOMSPAN_NO_UNROLL
       for (int plane = 0; plane < table_.planes(); ++plane) {
         word added[batch];
@@ -222,7 +233,8 @@ class bucket_gatherer {
         ATOMSPAN_UNROLL
         for (unsigned i = 0; i < batch; ++i) {
           if (slots[i] != table_.absent && !Tally::is_blank(added[i]))
-            tallies.merge(tallies.words + static_cast<unsigned>(plane) * tallies.slots + slots[i], added[i]);
+            tallies.merge(tallies.words + static_cast<unsigned>(plane) * tallies.slots + slots[i],
+                          added[i]);
         }
       }
     }
@@ -275,30 +287,30 @@ class bucket_gatherer {
 
   /// Of the slots that `used` counts from `first`. Returns those that are left.
   ATOMSPAN_DEVICE unsigned commit_some(unsigned first, unsigned used) const {
-      const auto highest = [&](unsigned bits) ATOMSPAN_INLINED {
-        return static_cast<unsigned>(63 - platform::leading_zeros(bits));
-      };
-      const unsigned all = used;
-      unsigned slots[group_size] = {};
-      Number* elements[group_size] = {};
-      Number seen[group_size] = {};
-      unsigned due = 0;
-      ATOMSPAN_UNROLL
-      for (int j = 0; j < group_size; ++j) {
-        if (used == 0) break;
-        slots[j] = first + highest(used) * blockDim.x;
-        used ^= 1U << highest(used);
-        due |= 1U << j;
-        elements[j] = element_of(slots[j]);
-        seen[j] = detail::load_element(elements[j]);
-      }
-      due = detail::try_commit(elements, seen, due, [&](Number (&values)[group_size], unsigned asked) ATOMSPAN_INLINED {
-        return try_apply(values, asked, slots);
-      });
-      ATOMSPAN_NO_UNROLL
-      for (unsigned rest = all; due != 0; rest ^= 1U << highest(rest), due >>= 1) {
-        if ((due & 1U) != 0) commit_slowly(first + highest(rest) * blockDim.x);
-      }
+    const auto highest = [&](unsigned bits) ATOMSPAN_INLINED {
+      return static_cast<unsigned>(63 - platform::leading_zeros(bits));
+    };
+    const unsigned all = used;
+    unsigned slots[group_size] = {};
+    Number* elements[group_size] = {};
+    Number seen[group_size] = {};
+    unsigned due = 0;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < group_size; ++j) {
+      if (used == 0) break;
+      slots[j] = first + highest(used) * blockDim.x;
+      used ^= 1U << highest(used);
+      due |= 1U << j;
+      elements[j] = element_of(slots[j]);
+      seen[j] = detail::load_element(elements[j]);
+    }
+    due = detail::try_commit(elements, seen, due,
+                             [&](Number(&values)[group_size], unsigned asked)
+                                 ATOMSPAN_INLINED { return try_apply(values, asked, slots); });
+    ATOMSPAN_NO_UNROLL
+    for (unsigned rest = all; due != 0; rest ^= 1U << highest(rest), due >>= 1) {
+      if ((due & 1U) != 0) commit_slowly(first + highest(rest) * blockDim.x);
+    }
     return used;
   }
 
@@ -306,7 +318,8 @@ class bucket_gatherer {
     return table_.window.has_specials ? table_.words_of(slot)[table_.window.words] : 0;
   }
 
-  ATOMSPAN_DEVICE unsigned try_apply(Number (&values)[group_size], unsigned due, const unsigned (&slots)[group_size]) const {
+  ATOMSPAN_DEVICE unsigned try_apply(Number (&values)[group_size], unsigned due,
+                                     const unsigned (&slots)[group_size]) const {
     if constexpr (Tally::is_exact) {
       if (!fits_doubles<Number>(table_.window)) return due;
       unsigned left = 0;
@@ -315,12 +328,16 @@ class bucket_gatherer {
         if ((due >> j & 1U) == 0) continue;
         const expansion sum = expansion_of<Number>(table_.words_of(slots[j]), table_.window);
         Number one[1] = {values[j]};
-        left |= (kinds_in(slots[j]) != 0 ? 1 : round_all_onto(one, 1, [&](int /*j*/) ATOMSPAN_INLINED { return sum; })) << j;
+        left |= (kinds_in(slots[j]) != 0
+                     ? 1
+                     : round_all_onto(one, 1, [&](int /*j*/) ATOMSPAN_INLINED { return sum; }))
+                << j;
         values[j] = one[0];
       }
       return left;
     } else {
-      return apply_all_onto<typename Tally::reducer>(values, due, [&](int j) ATOMSPAN_INLINED { return table_.words_of(slots[j])[0]; });
+      return apply_all_onto<typename Tally::reducer>(
+          values, due, [&](int j) ATOMSPAN_INLINED { return table_.words_of(slots[j])[0]; });
     }
   }
 

@@ -61,19 +61,24 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   using Number = typename Tally::number;
   bucket_plan plan{};
   plan.terms = sizes.terms();
-  plan.section_bins = std::clamp<index_t>((index_t{1} << section_bits) / sizes.width(), 1, sizes.bins);
+  plan.section_bins =
+      std::clamp<index_t>((index_t{1} << section_bits) / sizes.width(), 1, sizes.bins);
   const index_t elements = plan.section_bins * sizes.width();
   const index_t table_bytes = std::min<index_t>(gpu.shared_bytes - block_notes_bytes, 200 * 1024);
   const index_t slot_bytes = Tally::usual_words * index_t{sizeof(typename Tally::word)};
 
   // Enough buckets for a slot to each element, or else to each term in a hash table half full. More
   // if that would leave multiprocessors idle.
-  const auto for_slots_of = [&](index_t bytes) { return bits_for(elements) - (bits_for(table_bytes / bytes + 1) - 1); };
+  const auto for_slots_of = [&](index_t bytes) {
+    return bits_for(elements) - (bits_for(table_bytes / bytes + 1) - 1);
+  };
   // While more cost little, they leave room for a wider window.
-  const int dense = std::max(for_slots_of(slot_bytes), Tally::is_exact ? std::min(for_slots_of(slot_bytes + 8), 9) : 0);
+  const int dense = std::max(for_slots_of(slot_bytes),
+                             Tally::is_exact ? std::min(for_slots_of(slot_bytes + 8), 9) : 0);
   const int hashed = bits_for(2 * plan.terms) - (bits_for(table_bytes / (slot_bytes + 4) + 1) - 1);
   const int busy = std::min(bits_for(gpu.multiprocessors + 1) - 1, bits_for(plan.terms) - 5);
-  plan.map.bucket_bits = std::clamp(std::max({std::min(dense, hashed), busy, least_bits}), 0, most_bucket_bits(gpu));
+  plan.map.bucket_bits =
+      std::clamp(std::max({std::min(dense, hashed), busy, least_bits}), 0, most_bucket_bits(gpu));
   plan.map.stretch_bits = elements * index_t{sizeof(Number)} > (16 << 20) ? 5 : 3;
   plan.map.place_bits = std::max(bits_for(elements) - plan.map.bucket_bits, plan.map.stretch_bits);
   const index_t buckets = plan.map.buckets();
@@ -84,12 +89,13 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   const index_t value_bytes = plan.has_values ? index_t{sizeof(Number)} : 0;
   const index_t staged_bytes = std::max<index_t>((plan.has_high ? 4 : 2) + value_bytes, 4);
   const index_t fixed_bytes = block_notes_bytes + 4 * buckets + 16;
-  const index_t room = std::max(gpu.shared_bytes / 2, std::min<index_t>(gpu.shared_bytes, 64 << 10));
+  const index_t room =
+      std::max(gpu.shared_bytes / 2, std::min<index_t>(gpu.shared_bytes, 64 << 10));
   const index_t round = sorting_threads * group_size;
-  const index_t rounds = std::clamp<index_t>(
-      std::min((room - fixed_bytes) / staged_bytes / round,
-               divided_up(plan.terms, 2 * gpu.multiprocessors * round)),
-      1, most_rounds<Number>);
+  const index_t rounds =
+      std::clamp<index_t>(std::min((room - fixed_bytes) / staged_bytes / round,
+                                   divided_up(plan.terms, 2 * gpu.multiprocessors * round)),
+                          1, most_rounds<Number>);
   plan.tile = static_cast<unsigned>(rounds * round);
   plan.tiles = divided_up(plan.terms, plan.tile);
   plan.sorters = static_cast<unsigned>(std::min(plan.tiles, 2 * gpu.multiprocessors));
@@ -99,7 +105,8 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   // A table that needs no leave to be large is quicker to launch.
   constexpr index_t small_table = 47 * 1024;
   const bool is_small = 4 * plan.terms / buckets * (slot_bytes + 4) <= small_table;
-  plan.table_bytes = static_cast<unsigned>(is_small ? std::min(small_table, table_bytes) : table_bytes);
+  plan.table_bytes =
+      static_cast<unsigned>(is_small ? std::min(small_table, table_bytes) : table_bytes);
   plan.is_dense = plan.map.places() * slot_bytes <= 2 * table_bytes;
 
   // A block takes a few microseconds over this many, which is what helpers cost to launch.

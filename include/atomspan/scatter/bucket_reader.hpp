@@ -43,7 +43,9 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
   // Two batches or more for each warp, but only if they still have a group for each lane.
   const unsigned even = tiles / (2 * blockDim.x / lanes);
   const unsigned filling = (group_size * lanes << plan.map.bucket_bits) / plan.tile;
-  const auto batch = static_cast<unsigned>(lesser(greater(greater(static_cast<int>(even), static_cast<int>(filling)), 1), static_cast<int>(lanes)));
+  const auto batch = static_cast<unsigned>(
+      lesser(greater(greater(static_cast<int>(even), static_cast<int>(filling)), 1),
+             static_cast<int>(lanes)));
   const auto* const starts = call.at<const unsigned short>(plan.starts) + part.bucket;
 
   const unsigned step_groups = part.step * (plan.tile / group_size);
@@ -68,7 +70,8 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
       begin = own[0];
       end = own[1];
     }
-    const unsigned groups = begin == end ? 0 : (end + group_size - 1) / group_size - begin / group_size;
+    const unsigned groups =
+        begin == end ? 0 : (end + group_size - 1) / group_size - begin / group_size;
     const unsigned through = sum_through_lane(groups);
     const unsigned total = platform::from_lane(through, static_cast<int>(lanes - 1));
 
@@ -76,10 +79,12 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
       unsigned holder = 0;
       ATOMSPAN_UNROLL
       for (unsigned step = lanes / 2; step > 0; step /= 2) {
-        if (platform::from_lane(through, static_cast<int>(holder + step - 1)) <= number) holder += step;
+        if (platform::from_lane(through, static_cast<int>(holder + step - 1)) <= number)
+          holder += step;
       }
       const unsigned ends = platform::from_lane(begin | end << 16, static_cast<int>(holder));
-      const unsigned in_tile = number + platform::from_lane(begin / group_size + groups - through, static_cast<int>(holder));
+      const unsigned in_tile = number + platform::from_lane(begin / group_size + groups - through,
+                                                            static_cast<int>(holder));
       const unsigned at = group_size * in_tile;
       next.members = 0;
       if (number >= total) return;

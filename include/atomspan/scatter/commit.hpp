@@ -66,7 +66,8 @@ ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Numb
 template <class Number, int Count>
 struct alignas(Count * sizeof(Number)) whole_group {
   static constexpr unsigned bytes = Count * sizeof(Number);
-  static constexpr unsigned count = bytes > target::widest_update ? bytes / target::widest_update : 1;
+  static constexpr unsigned count =
+      bytes > target::widest_update ? bytes / target::widest_update : 1;
   using word = typename integers_of_size<bytes / count>::unsigned_type;
 
   struct numbers {
@@ -78,7 +79,8 @@ struct alignas(Count * sizeof(Number)) whole_group {
     whole_group loaded;
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i)
-      loaded.words[i] = target::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i, memory_order::relaxed);
+      loaded.words[i] = target::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i,
+                                                           memory_order::relaxed);
     return loaded;
   }
 
@@ -91,11 +93,13 @@ struct alignas(Count * sizeof(Number)) whole_group {
     whole_group found = *this;
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i) {
-      if (wanted.words[i] != words[i]) found.words[i] = swap_word(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
+      if (wanted.words[i] != words[i])
+        found.words[i] = swap_word(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
     }
     constexpr unsigned in_word = Count / count;
     ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < count; ++i) due |= found.words[i] != words[i] ? ((1U << in_word) - 1) << (i * in_word) : 0;
+    for (unsigned i = 0; i < count; ++i)
+      due |= found.words[i] != words[i] ? ((1U << in_word) - 1) << (i * in_word) : 0;
     return due;
   }
 
@@ -104,10 +108,12 @@ struct alignas(Count * sizeof(Number)) whole_group {
 
 /// As `round_all_onto`, for a reducer's states.
 template <class Reducer, int Count, class Number, class StateOf>
-ATOMSPAN_DEVICE unsigned apply_all_onto(Number (&values)[Count], unsigned due, const StateOf& state_of) {
+ATOMSPAN_DEVICE unsigned apply_all_onto(Number (&values)[Count], unsigned due,
+                                        const StateOf& state_of) {
   ATOMSPAN_UNROLL
   for (int j = 0; j < Count; ++j) {
-    if ((due >> j & 1U) != 0 && !Reducer::is_identity(state_of(j))) values[j] = Reducer::applied(values[j], state_of(j));
+    if ((due >> j & 1U) != 0 && !Reducer::is_identity(state_of(j)))
+      values[j] = Reducer::applied(values[j], state_of(j));
   }
   return 0;
 }
@@ -115,7 +121,7 @@ ATOMSPAN_DEVICE unsigned apply_all_onto(Number (&values)[Count], unsigned due, c
 /// The slow way that always works.
 template <class Float, class Word>
 ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,
-                                          int kinds) {
+                                        int kinds) {
   const auto ref = make_relaxed_ref<thread_scope::device>(*element);
   Float seen = ref.load();
   while (!ref.compare_exchange_strong(seen, detail::rounded_onto(seen, words, window, kinds))) {

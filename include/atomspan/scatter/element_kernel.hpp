@@ -70,7 +70,8 @@ class element_scatter {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
           const auto index = static_cast<typename Job::index_type>(now.indices.item[i]);
-          keys[i] = static_cast<unsigned>(detail::checked_bin(job_, setting_.call, index, first + i, true));
+          keys[i] = static_cast<unsigned>(
+              detail::checked_bin(job_, setting_.call, index, first + i, true));
         }
       }
       const platform::lane_mask repeating = repeating_lanes(keys[group_size - 1]);

@@ -25,7 +25,8 @@ static index_t scratch_bytes_of(const Job& job) {
 
 /// Throws unless the caller's scratch will do.
 template <class Job>
-static void take_scratch(const Job& job, device_span<std::byte> given, index_t bytes, gpu_call& call) {
+static void take_scratch(const Job& job, device_span<std::byte> given, index_t bytes,
+                         gpu_call& call) {
   constexpr index_t alignment = scratch_layout::alignment;
   const index_t skipped = (alignment - misalignment(given.data(), alignment)) % alignment;
   if (given.size() < skipped + bytes) {
@@ -35,13 +36,15 @@ static void take_scratch(const Job& job, device_span<std::byte> given, index_t b
                                   "; ask scatter_scratch_bytes")
                                      .c_str());
   }
-  const footprint used = detail::footprint_of(bare_span<std::byte, 1>(given.data(), {given.size()}, {1}));
+  const footprint used =
+      detail::footprint_of(bare_span<std::byte, 1>(given.data(), {given.size()}, {1}));
   if (may_overlap(used, detail::footprint_of(job.out)) ||
       may_overlap(used, detail::footprint_of(job.indices)) ||
       may_overlap(used, detail::footprint_of(job.values))) {
     raise<std::invalid_argument>("atomspan: scatter's scratch overlaps its output or an input");
   }
-  call.is_scratch_device_memory = detail::check_reachable(given, "scatter", "scratch", true, call.stream);
+  call.is_scratch_device_memory =
+      detail::check_reachable(given, "scatter", "scratch", true, call.stream);
   call.state.notes = reinterpret_cast<call_notes*>(given.data() + skipped);
 }
 
@@ -62,7 +65,8 @@ static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call,
     if (strategy == groups) return detail::enqueue_groups(job, call);
   }
   if constexpr (Job::tally::is_exact) {
-    if (strategy == sums_in_table) return detail::enqueue_table(job, call, Choices::least_table_words);
+    if (strategy == sums_in_table)
+      return detail::enqueue_table(job, call, Choices::least_table_words);
   }
   if constexpr (Choices::has_states) {
     if (strategy == through_states) return detail::enqueue_through_states(job, call);
@@ -116,7 +120,8 @@ static void scatter_on_gpu(const Job& job, const on_gpu& where, fault_record* fa
         "atomspan: on_gpu{stream} waits for its result, so it cannot be captured in a graph; "
         "use on_gpu{stream, log}");
   }
-  call.state.device_memory = detail::check_reachable(job.out, "scatter", "output", true, call.stream);
+  call.state.device_memory =
+      detail::check_reachable(job.out, "scatter", "output", true, call.stream);
   detail::check_reachable(job.indices, "scatter", "indices", false, call.stream);
   detail::check_reachable(job.values, "scatter", "values", false, call.stream);
 

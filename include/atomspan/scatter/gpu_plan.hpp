@@ -36,8 +36,15 @@ inline table_plan plan_table(scatter_sizes sizes, gpu_limits gpu, index_t least_
   const index_t blocks = std::min(divided_up(sizes.terms(), share), gpu.multiprocessors);
   const index_t room = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / 4;
   const index_t words = std::max((least_words + 2) * sizes.elements(), sizes.terms() / blocks / 4);
-  return {static_cast<unsigned>(blocks),          static_cast<unsigned>(std::min(divided_up(words, group_size) * group_size, room))};
+  return {static_cast<unsigned>(blocks),
+          static_cast<unsigned>(std::min(divided_up(words, group_size) * group_size, room))};
 }
+
+/// Whether GPUs do it without a loop, as far as a plan need know.
+template <class Op, class Number>
+inline constexpr bool has_instruction_for =
+    (sizeof(component_t<Number>) == 4 || sizeof(component_t<Number>) == 8) &&
+    (integer<Number> ? !one_of<Op, multiply_op> : one_of<Op, add_op>);
 
 /// What the strategies of one operation and type can be, so that no other is compiled.
 template <class Op, class Number, bool HasRows>
@@ -47,14 +54,13 @@ struct gpu_choices {
   /// Sums that the user asked to have without scratch, and numbers too long for a bucket.
   static constexpr bool only_streams =
       !tally::gathers && (one_of<Op, unordered_add_op> || sizeof(component_t<Number>) > 8);
-  /// One instruction does it, and then rows gain nothing by being grouped.
-  static constexpr bool is_cheap = integer<Number> && sizeof(Number) >= 4 && !one_of<Op, multiply_op>;
 
   static constexpr bool streams = !tally::is_exact;
   static constexpr bool has_states =
       streams && (tally::gathers || sizeof(component_t<Number>) >= 4);
   static constexpr bool has_buckets = tally::gathers || (!only_streams && !HasRows);
-  static constexpr bool has_groups = HasRows && (tally::gathers || (!only_streams && !is_cheap));
+  static constexpr bool has_groups =
+      HasRows && (tally::gathers || (!only_streams && !has_instruction_for<Op, Number>));
   /// A table's window must reach this far above its highest term, and at least 32 binades below.
   static constexpr index_t least_table_words = tally::usual_words + 1;
 };
@@ -73,12 +79,14 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   // Positions of rows have 31 bits, and a word of the slab holds as many digits.
   const bool countable = sizes.updates <= 2'000'000'000;
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
-  const index_t table_words = std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
+  const index_t table_words =
+      std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
   // Hashing a whole row once beats hashing each of its terms, if there is room.
   const auto for_narrow_rows = [&] {
     const bool gains = Choices::has_groups && countable && sizes.width() > 1 &&
                        (elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
-    return gains && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes) ? groups : buckets;
+    return gains && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes) ? groups
+                                                                                     : buckets;
   };
   if constexpr (Tally::is_exact) {
     const bool fits = countable && elements * Choices::least_table_words <= table_words;
@@ -88,10 +96,11 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   } else if constexpr (Tally::gathers) {
     const bool dense = elements <= std::max<index_t>(terms / 2, 1 << 18) &&
                        sizes.allows(elements * word_bytes, number_bytes);
-    if (wide && (!dense || terms >= 1 << 22)) return groups;
+    if (wide && (!dense || terms >= 1 << 20)) return groups;
     return dense ? through_states : for_narrow_rows();
   } else {
-    if (wide && terms >= 1 << 22) return groups;
+    // Where bins are seldom met twice, there is little to gather.
+    if (wide && terms >= 1 << 21 && sizes.updates >= sizes.bins / 8) return groups;
     if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)
       return buckets_if_spread;
     // Applying the states then costs less than reading the indices twice.

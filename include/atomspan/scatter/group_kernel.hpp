@@ -34,11 +34,12 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number> column, Number* el
         kinds |= split.kinds();
         continue;
       }
-      for_each_piece(split.significand, split.position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED {
-        words[plane] += digit;
-        first = lesser(first, plane);
-        last = greater(last, plane);
-      });
+      for_each_piece(split.significand, split.position,
+                     [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED {
+                       words[plane] += digit;
+                       first = lesser(first, plane);
+                       last = greater(last, plane);
+                     });
     }
     if (element != nullptr) {
       detail::commit_digits(element, sum_words<const lib::int64_t>{words + first, 1},
@@ -51,7 +52,8 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number> column, Number* el
   } else {
     using Reducer = typename Tally::reducer;
     auto state = Tally::blank();
-    for (unsigned i = 0; i < column.list.count; ++i) state = Reducer::combine(state, Reducer::lift(column[i]));
+    for (unsigned i = 0; i < column.list.count; ++i)
+      state = Reducer::combine(state, Reducer::lift(column[i]));
     detail::commit_element<Reducer>(element, state);
   }
 }
@@ -107,7 +109,9 @@ class list_gatherer {
     own_part loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
-      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { tallies.add(detail::bit_cast<numbers>(loaded[i]).item); });
+      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
+        tallies.add(detail::bit_cast<numbers>(loaded[i]).item);
+      });
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
       const row_list ended = list;
@@ -124,7 +128,9 @@ class list_gatherer {
       for (unsigned i = 0; i < rows_in_flight; ++i) now[i] = rows[i];
       const bool is_last = done + rows_in_flight >= list.count;
       find_rows(rows, is_last ? next : list, is_last ? 0 : done + rows_in_flight);
-      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { loaded[i] = load_values(values_ + now[i] * rows_.values.row_stride); });
+      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
+        loaded[i] = load_values(values_ + now[i] * rows_.values.row_stride);
+      });
       // Loaded in every turn, since a value that a branch may keep would be waited for at once.
       after = list_at(number + plan_.lists_at_once);
       if (!has_ended) continue;
@@ -153,21 +159,25 @@ class list_gatherer {
                               : call_.at<row_list>(plan_.lists) + (number - pieces_));
   }
 
-  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list, unsigned done) const {
+  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list,
+                                 unsigned done) const {
     const unsigned* const order = call_.at<unsigned>(plan_.order) + (list.first + done);
     rows[0] = list.first;
-    if (list.count > 1) for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { rows[i] = order[i]; });
+    if (list.count > 1)
+      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { rows[i] = order[i]; });
   }
 
   ATOMSPAN_DEVICE index_t column(int j) const {
-    return first_column_ + static_cast<unsigned>(j / together * together) * plan_.band_threads + j % together;
+    return first_column_ + static_cast<unsigned>(j / together * together) * plan_.band_threads +
+           j % together;
   }
   ATOMSPAN_DEVICE bool has_column(int j) const { return (present_ >> j & 1U) != 0; }
 
   /// Of a column from the thread's first, which is the same for every thread.
   template <class Rows>
   ATOMSPAN_DEVICE index_t distance(const Rows& rows, int j) const {
-    return j / together * rows.offset_of(together * plan_.band_threads) + rows.offset_of(j % together);
+    return j / together * rows.offset_of(together * plan_.band_threads) +
+           rows.offset_of(j % together);
   }
 
   ATOMSPAN_DEVICE own_part load_values(const Number* first) const {
@@ -197,9 +207,12 @@ class list_gatherer {
     return loaded;
   }
 
-  ATOMSPAN_DEVICE void finish(row_list list, const own_tallies<Tally, columns>& tallies, own_part seen) const {
+  ATOMSPAN_DEVICE void finish(row_list list, const own_tallies<Tally, columns>& tallies,
+                              own_part seen) const {
     const bool is_piece = list.target < 0;
-    const auto cell_of = [&](int j) ATOMSPAN_INLINED { return ~list.target * rows_.out.width + column(j); };
+    const auto cell_of = [&](int j) ATOMSPAN_INLINED {
+      return ~list.target * rows_.out.width + column(j);
+    };
     unsigned due = 0;
     if (is_piece) {
       due = tallies.try_add_to(rows_.sums, present_, cell_of);
@@ -208,14 +221,17 @@ class list_gatherer {
     } else {
       Number* elements[columns];
       ATOMSPAN_UNROLL
-      for (int j = 0; j < columns; ++j) elements[j] = rows_.out.at(list.target, first_column_) + distance(rows_.out, j);
+      for (int j = 0; j < columns; ++j)
+        elements[j] = rows_.out.at(list.target, first_column_) + distance(rows_.out, j);
       due = detail::try_commit(elements, seen.item, present_, tallies);
     }
     ATOMSPAN_NO_UNROLL
     for (int j = 0; due != 0; ++j, due >>= 1) {
       if ((due & 1U) == 0) continue;
-      const listed_column<Number> terms{rows_.values.at(0, column(j)), rows_.values.row_stride, call_.at<unsigned>(plan_.order), list};
-      detail::gather_slowly(terms, is_piece ? nullptr : rows_.out.at(list.target, column(j)), rows_.sums, is_piece ? cell_of(j) : 0);
+      const listed_column<Number> terms{rows_.values.at(0, column(j)), rows_.values.row_stride,
+                                        call_.at<unsigned>(plan_.order), list};
+      detail::gather_slowly(terms, is_piece ? nullptr : rows_.out.at(list.target, column(j)),
+                            rows_.sums, is_piece ? cell_of(j) : 0);
     }
   }
 
@@ -234,7 +250,8 @@ static __global__ void __launch_bounds__(summing_threads, 4)
     gather_lists(listed_rows<Tally, Lanes> rows, group_plan plan, call_state call) {
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
   if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
-  list_gatherer<Tally, Lanes, InGroups>(rows, plan, call, thread % plan.row_threads).run(thread / plan.row_threads);
+  list_gatherer<Tally, Lanes, InGroups>(rows, plan, call, thread % plan.row_threads)
+      .run(thread / plan.row_threads);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

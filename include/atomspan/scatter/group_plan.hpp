@@ -38,7 +38,7 @@ struct group_plan {
   index_t most_long;
   bool in_one_block;
 
-  unsigned row_threads;    // that share a row, in bands
+  unsigned row_threads;   // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
   unsigned lists_at_once;
   unsigned blocks;
@@ -62,8 +62,11 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   const index_t rows = sizes.updates;
   const index_t width = sizes.width();
   group_plan plan{};
-  const index_t hashed_slots = index_t{1} << bits_for(rows + std::clamp<index_t>(1 << 18, rows / 4, 4 * rows));
-  plan.is_hashed = sizes.bins > std::min(std::max<index_t>(5 * rows, rows > scatter_threads ? 1 << 21 : 0), index_t{1} << 31);
+  const index_t hashed_slots = index_t{1}
+                               << bits_for(rows + std::clamp<index_t>(1 << 18, rows / 4, 4 * rows));
+  plan.is_hashed =
+      sizes.bins >
+      std::min(std::max<index_t>(5 * rows, rows > scatter_threads ? 1 << 21 : 0), index_t{1} << 31);
   plan.slots = plan.is_hashed ? hashed_slots : sizes.bins;
 
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces

@@ -68,7 +68,8 @@ class row_grouper {
                                         const Matches& matches) {
     for (unsigned step = 1;; slot = (slot + step++) & mask) {
       unsigned held = 0;
-      if (make_relaxed_ref<Scope>(slots[slot]).compare_exchange_strong(held, own + 1)) return {slot, own};
+      if (make_relaxed_ref<Scope>(slots[slot]).compare_exchange_strong(held, own + 1))
+        return {slot, own};
       if (matches(held - 1)) return {slot, held - 1};
     }
   }
@@ -87,8 +88,9 @@ class row_grouper {
     unsigned rank = 0;
     if (bin != no_bin<index_t>) {
       first = find<thread_scope::block>(
-          tile.firsts, static_cast<unsigned>(mixed >> 53), tile.slots - 1, threadIdx.x,
-          [&](unsigned other) ATOMSPAN_INLINED { return tile.bins[other] == bin; }).holder;
+                  tile.firsts, static_cast<unsigned>(mixed >> 53), tile.slots - 1, threadIdx.x,
+                  [&](unsigned other) ATOMSPAN_INLINED { return tile.bins[other] == bin; })
+                  .holder;
     }
     meet_warp();
     if (first != alone) rank = fetch_add<thread_scope::block>(tile.places[first].rank, 1U);
@@ -97,16 +99,20 @@ class row_grouper {
     auto slot = static_cast<unsigned>(bin);
     if (first == threadIdx.x && plan_.is_hashed) {
       const int shift = platform::leading_zeros(to_word(plan_.slots));
-      slot = find<device>(call_.at<unsigned>(plan_.holders), static_cast<unsigned>(mixed >> 1 >> shift),
+      slot = find<device>(call_.at<unsigned>(plan_.holders),
+                          static_cast<unsigned>(mixed >> 1 >> shift),
                           static_cast<unsigned>(plan_.slots - 1), row_,
-                          [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; }).slot;
+                          [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; })
+                 .slot;
     }
     meet_warp();
-    if (first == threadIdx.x) tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
+    if (first == threadIdx.x)
+      tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
     __syncthreads();
     if (!has_row_) return;
-    places_[row_] = first == alone ? group_place{alone, alone}
-                                   : group_place{tile.places[first].slot, tile.places[first].rank + rank};
+    places_[row_] = first == alone
+                        ? group_place{alone, alone}
+                        : group_place{tile.places[first].slot, tile.places[first].rank + rank};
   }
 
   /// Lists come roughly in the order of the input, so those of frequent bins come early.
@@ -119,7 +125,8 @@ class row_grouper {
     constexpr unsigned one_list = 1U << 21;
     const running_sum sum = notes::get().sum(is_short ? one_list + size : 0);
     if (threadIdx.x == 0 && sum.total != 0)
-      notes::get().own = fetch_add<device>(call_.notes->rows_and_lists, both(sum.total % one_list, sum.total / one_list));
+      notes::get().own = fetch_add<device>(call_.notes->rows_and_lists,
+                                           both(sum.total % one_list, sum.total / one_list));
     __syncthreads();
     if (is_short) {
       const unsigned start = static_cast<unsigned>(notes::get().own) + sum.before % one_list;
@@ -127,11 +134,13 @@ class row_grouper {
       call_.at<row_list>(plan_.lists)[list] = {size == 1 ? row_ : start, size, bin};
       sizes_[place.slot] = size == 1 ? alone : start;
     } else if (size != 0) {
-      const auto start = static_cast<unsigned>(fetch_add<device>(call_.notes->rows_and_lists, both(size, 0)));
+      const auto start =
+          static_cast<unsigned>(fetch_add<device>(call_.notes->rows_and_lists, both(size, 0)));
       const unsigned pieces = (size - 1) / (plan_.longest / 2) + 1;
       const auto taken = fetch_add<device>(call_.notes->long_groups_and_pieces, both(1, pieces));
       const auto number = static_cast<unsigned>(taken);
-      call_.at<long_group>(plan_.long_groups)[number] = {start, size, static_cast<unsigned>(taken >> 32), bin};
+      call_.at<long_group>(plan_.long_groups)[number] = {start, size,
+                                                         static_cast<unsigned>(taken >> 32), bin};
       sizes_[place.slot] = is_long | number;
     }
   }

@@ -48,9 +48,10 @@ class host_buckets {
   void run() {
     // A share's positions have 32 bits.
     shares_.resize(static_cast<std::size_t>(std::max(threads_, (job_.updates() >> 31) + 1)));
-    in_shares(job_.updates(), std::ssize(shares_), [this](index_t part, index_t first, index_t last) {
-      sort(shares_[static_cast<std::size_t>(part)], first, last);
-    });
+    in_shares(job_.updates(), std::ssize(shares_),
+              [this](index_t part, index_t first, index_t last) {
+                sort(shares_[static_cast<std::size_t>(part)], first, last);
+              });
 
     std::vector<std::pair<index_t, unsigned>> by_size;
     index_t slots = 1;
@@ -61,12 +62,14 @@ class host_buckets {
       if (count == 0) continue;
       by_size.emplace_back(count, bucket);
       hashes |= is_sparse(count);
-      slots = std::max(slots, is_sparse(count) ? std::min<index_t>(count, map_.places()) : map_.places());
+      slots = std::max(slots,
+                       is_sparse(count) ? std::min<index_t>(count, map_.places()) : map_.places());
     }
     std::sort(by_size.rbegin(), by_size.rend());
     cells_ = std::max(slots, std::min(slots * job_.width(), cached_cells));
     std::vector<bench> benches;
-    for (index_t i = 0; i < std::min(threads_, std::ssize(by_size)); ++i) benches.emplace_back(slots, cells_, hashes);
+    for (index_t i = 0; i < std::min(threads_, std::ssize(by_size)); ++i)
+      benches.emplace_back(slots, cells_, hashes);
     if (benches.empty()) return;
 
     std::atomic<std::size_t> taken = 0;
@@ -110,7 +113,8 @@ class host_buckets {
   void for_each_record(unsigned bucket, Visit visit) const {
     for (const share& each : shares_) {
       record* const end = each.records.data() + each.starts[bucket + 1];
-      for (record* next = each.records.data() + each.starts[bucket]; next != end; ++next) visit(each, *next);
+      for (record* next = each.records.data() + each.starts[bucket]; next != end; ++next)
+        visit(each, *next);
     }
   }
 
@@ -125,7 +129,8 @@ class host_buckets {
     unsigned used = 0;
     for_each_record(bucket, [&](const share& /*from*/, record& each) {
       index_t at = each.place * 0x9e3779b9U >> (32 - bits);
-      for (index_t step = 1; slots[at] != vacant && places[slots[at]] != each.place; ++step) at = (at + step) & mask;
+      for (index_t step = 1; slots[at] != vacant && places[slots[at]] != each.place; ++step)
+        at = (at + step) & mask;
       if (slots[at] == vacant) places[slots[at] = used++] = each.place;
       each.place = slots[at];
     });
@@ -139,22 +144,26 @@ class host_buckets {
     const host_values<Job> values(job_);
     for (index_t first = 0; first < job_.width(); first += cells_ / slots) {
       const index_t band = is_single ? 1 : std::min(cells_ / slots, job_.width() - first);
-      for_each_record(bucket, [&tallies = own.tallies, values, first, band](const share& from, const record& each) {
+      for_each_record(bucket, [&tallies = own.tallies, values, first, band](const share& from,
+                                                                            const record& each) {
         if constexpr (is_single) {
           tallies.add(each.place, each.load);
         } else {
-          for (index_t i = 0; i < band; ++i) tallies.add(each.place * band + i, values(from.first + each.load, first + i));
+          for (index_t i = 0; i < band; ++i)
+            tallies.add(each.place * band + i, values(from.first + each.load, first + i));
         }
       });
       const auto row_of = [&](index_t slot) {
-        return static_cast<index_t>(map_.key_of(bucket, to_word(sparse ? index_t{own.places[slot]} : slot)));
+        return static_cast<index_t>(
+            map_.key_of(bucket, to_word(sparse ? index_t{own.places[slot]} : slot)));
       };
       for (index_t slot = 0; slot < slots; ++slot) {
         // The output is seldom in the cache, and rounding would hide the next load from the core.
         const index_t ahead = row_of(std::min(slot + (sparse ? 8 : 64), slots - 1));
         if (ahead < job_.bins()) __builtin_prefetch(out_.at(ahead, first), 1);
         for (index_t i = 0; i < band; ++i) {
-          if (own.tallies.is_used(slot * band + i)) own.tallies.commit(slot * band + i, out_.at(row_of(slot), first + i));
+          if (own.tallies.is_used(slot * band + i))
+            own.tallies.commit(slot * band + i, out_.at(row_of(slot), first + i));
         }
       }
     }

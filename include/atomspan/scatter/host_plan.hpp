@@ -36,7 +36,8 @@ host_plan plan_on_host(scatter_sizes sizes, const CountCores& count_cores) {
 
   const index_t room = sizes.most_scratch(sizeof(typename Tally::number)) / threads;
   const index_t most_private = threads == 1 ? 1 << 23 : 1 << 19;
-  if (elements <= std::min({most_private, work / threads + 256, room / host_table<Tally>::cell_bytes}))
+  if (elements <=
+      std::min({most_private, work / threads + 256, room / host_table<Tally>::cell_bytes}))
     return {host_strategy::private_copies, threads};
   if (!Tally::gathers) return {host_strategy::in_place, threads};
 
@@ -45,7 +46,8 @@ host_plan plan_on_host(scatter_sizes sizes, const CountCores& count_cores) {
   const int bucket_bits =
       std::max(std::min(std::max(for_cache, for_threads), 12), bits_for(sizes.bins) - 31);
   const int stretch_bits = std::max(6 - bits_for(sizes.width()), 1);
-  return {host_strategy::buckets, threads,
+  return {host_strategy::buckets,
+          threads,
           {stretch_bits, bucket_bits, std::max(bits_for(sizes.bins) - bucket_bits, stretch_bits)}};
 }
 

@@ -48,7 +48,8 @@ class host_sums {
     } else {
       const term split(value);
       const int position = split.significand == 0 ? 32 * first_ : split.position + offset;
-      if (static_cast<unsigned>((position >> 5) - first_) >= starts_ || split.position == term::special) [[unlikely]]
+      if (static_cast<unsigned>((position >> 5) - first_) >= starts_ ||
+          split.position == term::special) [[unlikely]]
         return add_unusual(cell, value);
       add(position >> 5, cell, split.amount(position & 31));
     }
@@ -67,7 +68,8 @@ class host_sums {
     for (int plane = other.first_; plane < other.end_; ++plane) {
       for (index_t cell = first; cell < last; ++cell) add(plane, cell, *other.at(plane, cell));
     }
-    for (index_t cell = first; other.has_specials_ && cell < last; ++cell) kinds_[cell] |= other.kinds_[cell];
+    for (index_t cell = first; other.has_specials_ && cell < last; ++cell)
+      kinds_[cell] |= other.kinds_[cell];
   }
 
   bool is_used(index_t cell) const {
@@ -83,7 +85,8 @@ class host_sums {
     while (end > first && *at(end - 1, cell) == 0) --end;
     while (first < end && *at(first, cell) == 0) ++first;
     const sum_words<const lib::int64_t> words{at(first, cell), stride_};
-    detail::write_bytes(element, rounded_onto(read_bytes<Float>(element), words, {32 * first - offset, end - first}, kinds_in(cell)));
+    detail::write_bytes(element, rounded_onto(read_bytes<Float>(element), words,
+                                              {32 * first - offset, end - first}, kinds_in(cell)));
     for (int plane = first; plane < end; ++plane) *at(plane, cell) = 0;
     if (has_specials_) kinds_[cell] = 0;
   }
@@ -103,7 +106,8 @@ class host_sums {
       const int position = greater(head % exponents - 1, 0) + offset;
       const lib::uint64_t unit = lib::uint64_t{1} << position % 32;
       const lib::uint64_t factor = head < exponents ? unit : 0 - unit;
-      const auto excess = static_cast<lib::uint64_t>(head - (head % exponents == 0 ? 0 : 1)) << fraction_bits<Float>;
+      const auto excess = static_cast<lib::uint64_t>(head - (head % exponents == 0 ? 0 : 1))
+                          << fraction_bits<Float>;
       each = {factor, 0 - excess * factor, head % exponents == exponents - 1 ? -1 : position / 32};
       ++head;
     }
@@ -158,7 +162,7 @@ class host_sums {
   unfilled_array<unsigned char> kinds_;
   int first_ = 0;
   int end_ = 0;
-  int busy_ = 0;  // the plane of the first term
+  int busy_ = 0;         // the plane of the first term
   unsigned starts_ = 0;  // the planes from the first on, in which a term may start
   bool has_specials_ = false;
 };

@@ -20,13 +20,16 @@ class host_states {
     std::fill_n(states_.data(), cells, Tally::blank());
   }
 
-  void add(index_t cell, Number value) { states_[cell] = Reducer::combine(states_[cell], Reducer::lift(value)); }
+  void add(index_t cell, Number value) {
+    states_[cell] = Reducer::combine(states_[cell], Reducer::lift(value));
+  }
 
   void prefetch(index_t cell) const { __builtin_prefetch(&states_[cell], 1); }
 
   void make_room_for(const host_states& /*other*/) {}
   void absorb(const host_states& other, index_t first, index_t last) {
-    for (index_t cell = first; cell < last; ++cell) states_[cell] = Reducer::combine(states_[cell], other.states_[cell]);
+    for (index_t cell = first; cell < last; ++cell)
+      states_[cell] = Reducer::combine(states_[cell], other.states_[cell]);
   }
 
   bool is_used(index_t cell) const { return !Tally::is_blank(states_[cell]); }

@@ -29,8 +29,9 @@ class host_values {
 
  public:
   explicit host_values(const Job& job)
-      : rows_(job.is_scalar() ? bare_span<const typename Job::value_type, 2>(&job.scalar, {1, 1}, {0, 0})
-                              : job.values) {}
+      : rows_(job.is_scalar()
+                  ? bare_span<const typename Job::value_type, 2>(&job.scalar, {1, 1}, {0, 0})
+                  : job.values) {}
 
   Number operator()(index_t update, index_t column) const {
     return read_bytes<Number>(rows_.at(update, column));

@@ -30,7 +30,8 @@ struct component_rows {
         column_stride(rows.stride(1) * Lanes),
         width(rows.extent(1) * Lanes),
         step(rows.extent(1) == 1 && Lanes == 1 ? row_stride : 1),
-        is_linear(width == 1 || (row_stride == width && (width == Lanes || column_stride == Lanes))) {}
+        is_linear(width == 1 ||
+                  (row_stride == width && (width == Lanes || column_stride == Lanes))) {}
 
   ATOMSPAN_FUNCTION index_t offset_of(index_t column) const {
     return Lanes == 1 ? column * column_stride : column / Lanes * column_stride + column % Lanes;
@@ -47,7 +48,8 @@ struct component_rows {
 
   /// Whether every row is made of aligned groups of that many.
   bool has_whole_groups(int count) const {
-    return width % count == 0 && row_stride % count == 0 && (column_stride == Lanes || width == Lanes) &&
+    return width % count == 0 && row_stride % count == 0 &&
+           (column_stride == Lanes || width == Lanes) &&
            misalignment(data, static_cast<unsigned>(count) * unsigned{sizeof(Component)}) == 0;
   }
 

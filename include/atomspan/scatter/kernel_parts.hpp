@@ -9,7 +9,8 @@ namespace ATOMSPAN_NAMESPACE::detail {
 struct kernel_setting {
   /// A streaming kernel leaves the output alone after a bad index, and gives way to buckets.
   ATOMSPAN_DEVICE bool is_called_off() const {
-    return call.notes != nullptr && ((is_checked && call.notes->has_bad_index()) || call.notes->prefers_buckets != 0);
+    return call.notes != nullptr &&
+           ((is_checked && call.notes->has_bad_index()) || call.notes->prefers_buckets != 0);
   }
 
   table_shape table;

@@ -9,6 +9,7 @@
 #include <atomspan/scatter/grouping_kernel.hpp>
 #include <atomspan/scatter/row_kernel.hpp>
 #include <atomspan/scatter/side_kernels.hpp>
+#include <atomspan/scatter/single_kernel.hpp>
 #include <atomspan/scatter/sorting_kernel.hpp>
 #include <atomspan/scatter/table_kernel.hpp>
 
@@ -30,19 +31,26 @@ static inline void clear_scratch(const gpu_call& call, index_t bytes = scratch_l
 template <class Job>
 static void enqueue_check(const Job& job, const gpu_call& call) {
   if constexpr (Job::may_fault)
-    detail::launch_over(job.updates() / group_size, check_indices<Job>, call.stream, job, call.state);
+    detail::launch_over(job.updates() / group_size, check_indices<Job>, call.stream, job,
+                        call.state);
 }
 
 template <class Job>
 static void enqueue_stream(const Job& job, const gpu_call& call, bool is_checked) {
-  const stream_plan plan = plan_stream<typename Job::reducer>(job.sizes(), call.limits);
+  const stream_plan plan = plan_stream<typename Job::reducer>(
+      job.sizes(), call.limits,
+      has_instruction_for<typename Job::reducer::operation, typename Job::out_type>);
   const kernel_setting setting{plan.table, plan.rounds_per_flush(), is_checked, call.state};
   const std::size_t bytes = plan.table.bytes<typename Job::state>();
   if constexpr (Job::has_rows) {
+    if (plan.strategy == stream_strategy::rows_singly)
+      return detail::launch(scatter_singly<Job>, plan.blocks, plan.threads, 0, call.stream, job,
+                            setting);
     detail::launch(scatter_rows<Job>, plan.blocks, plan.threads, bytes, call.stream, job, setting,
                    row_bands(job.columns()));
   } else {
-    detail::launch(scatter_elements<Job>, plan.blocks, plan.threads, bytes, call.stream, job, setting);
+    detail::launch(scatter_elements<Job>, plan.blocks, plan.threads, bytes, call.stream, job,
+                   setting);
   }
 }
 
@@ -52,7 +60,8 @@ static void enqueue_through_states(const Job& job, const gpu_call& call) {
   using State = typename Job::state;
   const index_t size = job.out.size();
   auto* const states = call.state.at<State>(scratch_layout::alignment);
-  detail::launch_over(size / group_size, clear_states<Reducer, State>, call.stream, states, size, call.state.notes);
+  detail::launch_over(size / group_size, clear_states<Reducer, State>, call.stream, states, size,
+                      call.state.notes);
   gpu_call inner = call;
   inner.state.device_memory = call.is_scratch_device_memory;
   detail::enqueue_stream(job.into(states), inner, false);
@@ -69,15 +78,18 @@ static void enqueue_table(const Job& job, const gpu_call& call, index_t least_wo
   const slab<Tally> sums{call.state.at<lib::int64_t>(scratch_layout::alignment), sizes.elements(),
                          call.state.notes};
   clear_scratch(call, scratch_layout::alignment + 8 * Tally::most_planes * sums.cells);
-  detail::launch(sum_in_table<Job>, plan.blocks, scatter_threads, block_notes_bytes + 4 * plan.words,
-                 call.stream, term_list<Job>(job, 0, job.bins()), sizes.terms(), call.state, sums, plan.words);
-  detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out), nullptr);
+  detail::launch(sum_in_table<Job>, plan.blocks, scatter_threads,
+                 block_notes_bytes + 4 * plan.words, call.stream,
+                 term_list<Job>(job, 0, job.bins()), sizes.terms(), call.state, sums, plan.words);
+  detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out),
+                      nullptr);
 }
 
 template <class Job>
 static void enqueue_sample(const Job& job, const gpu_call& call) {
   detail::launch(sample_keys<Job>, 1, scatter_threads, block_notes_bytes + sample_marks / 8,
-                 call.stream, job, call.state, plan_buckets<typename Job::tally>(job.sizes(), call.limits).zeroed_bytes);
+                 call.stream, job, call.state,
+                 plan_buckets<typename Job::tally>(job.sizes(), call.limits).zeroed_bytes);
 }
 
 /// Where streaming would do too, a sample has come first, and may leave these kernels idle.
@@ -116,8 +128,11 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
   const group_plan plan = plan_groups<Tally>(job.sizes(), call.limits);
   const index_t tiles = divided_up(job.updates(), scatter_threads);
   const auto group_by = [&](grouping_step step, index_t blocks) {
-    detail::launch(group_rows<Job>, static_cast<unsigned>(blocks), scatter_threads,
-                   block_notes_bytes + (step == grouping_step::count || step == grouping_step::all ? sizeof(tile_groups) : 0), call.stream, job, plan, call.state, step);
+    detail::launch(
+        group_rows<Job>, static_cast<unsigned>(blocks), scatter_threads,
+        block_notes_bytes +
+            (step == grouping_step::count || step == grouping_step::all ? sizeof(tile_groups) : 0),
+        call.stream, job, plan, call.state, step);
   };
   const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
                          plan.most_long * job.width(), call.state.notes};
@@ -130,13 +145,18 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     group_by(grouping_step::fill, std::max(tiles, call.limits.multiprocessors));
   }
   using Values = bare_span<const typename Job::value_type, 2>;
-  const auto* const scalar = call.state.at<const typename Job::value_type>(offsetof(call_notes, scalar));
-  const listed_rows<Tally, Job::lanes> rows{Output(job.out), decltype(rows.values)(job.is_scalar() ? Values(scalar, {1, 1}, {0, 0}) : job.values), sums};
+  const auto* const scalar =
+      call.state.at<const typename Job::value_type>(offsetof(call_notes, scalar));
+  const listed_rows<Tally, Job::lanes> rows{
+      Output(job.out),
+      decltype(rows.values)(job.is_scalar() ? Values(scalar, {1, 1}, {0, 0}) : job.values), sums};
   // Memory on a bus may not take the wider swaps.
-  const bool in_groups = call.state.device_memory && rows.out.has_whole_groups(own_columns<Number>) &&
+  const bool in_groups = call.state.device_memory &&
+                         rows.out.has_whole_groups(own_columns<Number>) &&
                          (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
-  detail::launch(in_groups ? gather_lists<Tally, Job::lanes, true> : gather_lists<Tally, Job::lanes, false>,
-                 plan.blocks, summing_threads, 0, call.stream, rows, plan, call.state);
+  detail::launch(
+      in_groups ? gather_lists<Tally, Job::lanes, true> : gather_lists<Tally, Job::lanes, false>,
+      plan.blocks, summing_threads, 0, call.stream, rows, plan, call.state);
   if (sums.cells != 0) {
     detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
                         call.state.at<long_group>(plan.long_groups));

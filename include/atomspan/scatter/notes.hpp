@@ -62,7 +62,8 @@ ATOMSPAN_DEVICE void clear_in_block(const call_state& call, index_t bytes) {
 }
 
 template <class Index>
-ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, index_t bins, index_t update) {
+ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, index_t bins,
+                                           index_t update) {
   if (call.faults != nullptr) {
     call.faults->add(index_fault(index, 0, bins));
   } else {

@@ -17,7 +17,8 @@ class own_states {
 
   ATOMSPAN_DEVICE void add(const Number (&row)[Count]) {
     ATOMSPAN_UNROLL
-    for (int j = 0; j < Count; ++j) states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
+    for (int j = 0; j < Count; ++j)
+      states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
   }
 
   /// The change of `try_commit`.
@@ -27,11 +28,13 @@ class own_states {
 
   /// Of the columns whose bits are `due`, into cell_of(j). Returns those that it could not add.
   template <class CellOf>
-  ATOMSPAN_DEVICE unsigned try_add_to(const slab<Tally>& sums, unsigned due, const CellOf& cell_of) const {
+  ATOMSPAN_DEVICE unsigned try_add_to(const slab<Tally>& sums, unsigned due,
+                                      const CellOf& cell_of) const {
     ATOMSPAN_UNROLL
     for (int j = 0; j < Count; ++j) {
       if ((due >> j & 1U) != 0)
-        Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell_of(j), states_[j]);
+        Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell_of(j),
+                                                                        states_[j]);
     }
     return 0;
   }
@@ -81,7 +84,8 @@ class own_sums {
   }
 
   template <class CellOf>
-  ATOMSPAN_DEVICE unsigned try_add_to(const slab<exact_tally<Float>>& sums, unsigned due, const CellOf& cell_of) const {
+  ATOMSPAN_DEVICE unsigned try_add_to(const slab<exact_tally<Float>>& sums, unsigned due,
+                                      const CellOf& cell_of) const {
     if (!is_zero(slack_)) return due;
     int lowest = 1 << 30;
     int highest = 0;

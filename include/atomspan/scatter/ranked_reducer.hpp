@@ -43,7 +43,7 @@ struct ranked_reducer {
 
  private:
   /// The NaNs lie at both ends of the order. This takes them all to the end where they belong.
-  static constexpr state nans = (state{1} << fraction_bits<wide>) - 1;
+  static constexpr state nans = (state{1} << fraction_bits<wide>)-1;
   static constexpr state turn = Op::ignores_nan ? nans : 0 - nans;
 
   ATOMSPAN_FUNCTION static wide value_of(state held) {

@@ -55,8 +55,8 @@ class row_scatter {
         indices[i] = job_.indices[update];
         if (!has_values) continue;
         const auto* const at = values + update * row_stride;
-        loaded[i] = whole ? detail::load_whole_group(at)
-                          : detail::load_group(at, value_step, count_);
+        loaded[i] =
+            whole ? detail::load_whole_group(at) : detail::load_group(at, value_step, count_);
       }
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
@@ -65,7 +65,8 @@ class row_scatter {
         ATOMSPAN_UNROLL
         for (int j = 0; j < group_size; ++j)
           row.lane[j] = Reducer::lift(has_values ? loaded[i].item[j] : job_.scalar);
-        const index_t bin = detail::checked_bin(job_, setting_.call, indices[i], first + own_row + i * rows, column_ == 0);
+        const index_t bin = detail::checked_bin(job_, setting_.call, indices[i],
+                                                first + own_row + i * rows, column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
       }
       if (++rounds == setting_.rounds_per_flush) {
@@ -83,7 +84,8 @@ class row_scatter {
   /// Whether a thread's columns are neighbours, and one update. If not, neighbouring threads have
   /// neighbouring columns, so that a warp's updates reach few sectors.
   ATOMSPAN_DEVICE static bool goes_in_vectors(const Job& job) {
-    return has_vector_add && job.columns() % group_size == 0 && job.out.stride(0) % group_size == 0 &&
+    return has_vector_add && job.columns() % group_size == 0 &&
+           job.out.stride(0) % group_size == 0 &&
            detail::starts_group(job.out.data(), job.out.stride(1));
   }
 
@@ -102,7 +104,8 @@ class row_scatter {
     for (int j = 0; j < group_size; ++j) {
       if (j >= count_) continue;
       if (slot == table_.absent) {
-        detail::commit_to_output<Reducer>(setting_, job_.out(bin, column_ + static_cast<unsigned>(j) * spacing_), row.lane[j]);
+        detail::commit_to_output<Reducer>(
+            setting_, job_.out(bin, column_ + static_cast<unsigned>(j) * spacing_), row.lane[j]);
       } else {
         table_.update(slot, static_cast<unsigned>(j) * groups_ + own_group_, row.lane[j]);
       }
@@ -111,7 +114,8 @@ class row_scatter {
 
   ATOMSPAN_DEVICE void flush() const {
     table_.flush_rows([this](index_t bin, unsigned at, State state) {
-      const index_t column = band_start_ + (in_vectors_ ? at % groups_ * group_size + at / groups_ : at);
+      const index_t column =
+          band_start_ + (in_vectors_ ? at % groups_ * group_size + at / groups_ : at);
       detail::commit_to_output<Reducer>(setting_, job_.out(bin, column), state);
     });
   }

@@ -29,7 +29,8 @@ struct shared_tallies {
     group<word> blank;
     for (word& each : blank.item) each = Tally::blank();
     ATOMSPAN_NO_UNROLL
-    for (unsigned i = threadIdx.x; i < size(planes) / group_size; i += blockDim.x) reinterpret_cast<group<word>*>(words)[i] = blank;
+    for (unsigned i = threadIdx.x; i < size(planes) / group_size; i += blockDim.x)
+      reinterpret_cast<group<word>*>(words)[i] = blank;
   }
 
   /// Each digit waits for the carry of the one below, so several updates go side by side.
@@ -52,11 +53,13 @@ struct shared_tallies {
       int tops[Count];
       ATOMSPAN_UNROLL
       for (int i = 0; i < Count; ++i)
-        tops[i] = static_cast<int>(rest[i] >> 32) + add_unsigned(updates[i], pieces - 2, static_cast<unsigned>(rest[i]));
+        tops[i] = static_cast<int>(rest[i] >> 32) +
+                  add_unsigned(updates[i], pieces - 2, static_cast<unsigned>(rest[i]));
       int overflows[Count];
       int any = 0;
       ATOMSPAN_UNROLL
-      for (int i = 0; i < Count; ++i) any |= overflows[i] = overflow(add_to(updates[i], pieces - 1, tops[i]), tops[i]);
+      for (int i = 0; i < Count; ++i)
+        any |= overflows[i] = overflow(add_to(updates[i], pieces - 1, tops[i]), tops[i]);
       if (any >= 0) [[likely]]
         return;
       ATOMSPAN_UNROLL
@@ -67,10 +70,12 @@ struct shared_tallies {
   }
 
   /// For a zero, or a value that lies in the window which starts at `base`.
-  ATOMSPAN_DEVICE tally_update<Tally> update_of(unsigned slot, typename Tally::number value, int base) const {
+  ATOMSPAN_DEVICE tally_update<Tally> update_of(unsigned slot, typename Tally::number value,
+                                                int base) const {
     const typename Tally::term split(value);
     const auto offset = static_cast<unsigned>(greater(split.position - base, 0));
-    return {words + (offset / 32 * slots + slot), split.amount(static_cast<int>(offset % 32)), split.significand != 0};
+    return {words + (offset / 32 * slots + slot), split.amount(static_cast<int>(offset % 32)),
+            split.significand != 0};
   }
 
   /// Another table's word.
@@ -96,7 +101,8 @@ struct shared_tallies {
   }
 
   /// Returns the carry.
-  ATOMSPAN_DEVICE int add_unsigned(const tally_update<Tally>& update, unsigned piece, unsigned digit) const {
+  ATOMSPAN_DEVICE int add_unsigned(const tally_update<Tally>& update, unsigned piece,
+                                   unsigned digit) const {
     const unsigned biased = to_word(add_to(update, piece, static_cast<int>(digit))) ^ 1U << 31;
     return static_cast<int>((lib::uint64_t{biased} + digit) >> 32);
   }
@@ -123,11 +129,13 @@ class held_amount {
   /// Any word will do for no amount.
   ATOMSPAN_DEVICE explicit held_amount(const shared_tallies<Tally>& table) : at_(table.words) {}
 
-  /// `keys` tell whether the warp has repeats, and so every lane must call it. If `may_add_nothing`,
-  /// an update that is not due still has a word of the table.
+  /// `keys` tell whether the warp has repeats, and so every lane must call it. If
+  /// `may_add_nothing`, an update that is not due still has a word of the table.
   ATOMSPAN_DEVICE void add(const shared_tallies<Tally>& table, const unsigned (&keys)[group_size],
-                           const tally_update<Tally> (&group)[group_size], bool may_add_nothing = true) {
-    if (may_add_nothing && __popcll(platform::lanes_where(keys[0] == keys[1])) < 4) return table.add(group);
+                           const tally_update<Tally> (&group)[group_size],
+                           bool may_add_nothing = true) {
+    if (may_add_nothing && __popcll(platform::lanes_where(keys[0] == keys[1])) < 4)
+      return table.add(group);
     if (Tally::is_exact && ++groups_ % (terms_in_amount / group_size) == 0) release(table);
     ATOMSPAN_UNROLL
     for (const tally_update<Tally>& each : group) {

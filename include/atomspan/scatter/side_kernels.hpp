@@ -32,10 +32,11 @@ static __global__ void check_indices(Job job, call_state call) {
 
 inline constexpr unsigned sample_marks = 1 << 18;
 
-/// One block clears the scratch, and notes whether buckets will beat streaming, which is fast on keys that are near their
-/// neighbours, or that come often enough to stay in a block's table.
+/// One block clears the scratch, and notes whether buckets will beat streaming, which is fast on
+/// keys that are near their neighbours, or that come often enough to stay in a block's table.
 template <class Job>
-static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job, call_state call, index_t zeroed_bytes) {
+static __global__ void __launch_bounds__(scatter_threads, 1)
+    sample_keys(Job job, call_state call, index_t zeroed_bytes) {
   clear_in_block(call, zeroed_bytes);
   using notes = block_notes<unsigned>;
   constexpr unsigned samples = group_size * scatter_threads;
@@ -46,7 +47,8 @@ static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job
     // Not evenly spaced, or periodic keys would seem to be few.
     const unsigned sample = i * scatter_threads + threadIdx.x;
     const index_t gap = (job.updates() - 1) / samples;
-    const index_t update = sample * gap + static_cast<unsigned>(sample * sample * 0x9e3779b9U >> 8) % gap;
+    const index_t update =
+        sample * gap + static_cast<unsigned>(sample * sample * 0x9e3779b9U >> 8) % gap;
     bins[i] = job.bin_of(job.indices[update]).at;
     near += (bins[i] ^ job.bin_of(job.indices[update + 1]).at) >> 3 == 0 ? 1U : 0U;
   }
@@ -55,11 +57,15 @@ static __global__ void __launch_bounds__(scatter_threads, 1) sample_keys(Job job
   __syncthreads();
   unsigned repeats = 0;
   for (const index_t bin : bins) {
-    const auto mark = static_cast<unsigned>(to_word(bin) * 0x9e3779b97f4a7c15U >> 32) / (~0U / sample_marks + 1);
-    repeats += make_relaxed_ref<thread_scope::block>(marks[mark / 32]).fetch_or(1U << mark % 32) >> mark % 32 & 1U;
+    const auto mark =
+        static_cast<unsigned>(to_word(bin) * 0x9e3779b97f4a7c15U >> 32) / (~0U / sample_marks + 1);
+    repeats += make_relaxed_ref<thread_scope::block>(marks[mark / 32]).fetch_or(1U << mark % 32) >>
+                   mark % 32 &
+               1U;
   }
   const unsigned found = notes::get().sum(near << 16 | repeats).total;
-  if (threadIdx.x == 0) call.notes->prefers_buckets = found >> 16 < samples / 2 && (found & 0xffffU) < samples / 4;
+  if (threadIdx.x == 0)
+    call.notes->prefers_buckets = found >> 16 < samples / 2 && (found & 0xffffU) < samples / 4;
 }
 
 /// `states` has room for a whole last group.
@@ -75,7 +81,8 @@ static __global__ void clear_states(State* states, index_t total, call_notes* ca
 
 /// Applies each state to its element of `out`, which rounds it once.
 template <class Reducer, class T, class State>
-static __global__ void apply_states(bare_span<T, 2> out, const State* states, const call_notes* call) {
+static __global__ void apply_states(bare_span<T, 2> out, const State* states,
+                                    const call_notes* call) {
   if (call->has_bad_index()) return;
   for_each_group(out.size(), [&](index_t first, int count) {
     const group<State> found = load_whole_group(states + first);

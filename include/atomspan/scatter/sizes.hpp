@@ -53,7 +53,8 @@ ATOMSPAN_FUNCTION constexpr index_t divided_up(index_t count, index_t size) {
 
 /// The least k for which 2^k is `count` or more.
 inline int bits_for(index_t count) {
-  return static_cast<int>(std::bit_width(static_cast<lib::uint64_t>(std::max<index_t>(count, 1) - 1)));
+  return static_cast<int>(
+      std::bit_width(static_cast<lib::uint64_t>(std::max<index_t>(count, 1) - 1)));
 }
 
 /// Hands out the parts of a call's scratch, as offsets.

@@ -19,7 +19,9 @@ struct slab {
   }
   /// Adds value * 2^position of the least unit.
   ATOMSPAN_DEVICE void add(index_t cell, lib::int64_t value, int position) const {
-    for_each_piece(value, position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED { add_digit(cell, plane, digit); });
+    for_each_piece(value, position, [&](int plane, lib::int64_t digit) ATOMSPAN_INLINED {
+      add_digit(cell, plane, digit);
+    });
   }
 
   /// For values at those positions.
@@ -42,8 +44,9 @@ template <class Tally, class Output>
 static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups) {
   const call_notes& notes = *sums.notes;
   if (notes.has_bad_index()) return;
-  const index_t cells =
-      groups == nullptr ? sums.cells : static_cast<unsigned>(notes.long_groups_and_pieces) * out.width;
+  const index_t cells = groups == nullptr
+                            ? sums.cells
+                            : static_cast<unsigned>(notes.long_groups_and_pieces) * out.width;
   const index_t step = index_t{gridDim.x} * blockDim.x;
   for (index_t cell = index_t{blockIdx.x} * blockDim.x + threadIdx.x; cell < cells; cell += step) {
     auto* const element =

@@ -31,7 +31,8 @@ class range_finder {
   /// Into shared memory.
   ATOMSPAN_DEVICE void report(extremes& positions, unsigned& has_specials) const {
     if (greatest_ + one < one) make_relaxed_ref<thread_scope::block>(has_specials).store(1);
-    if (finite_ > one) positions.include<thread_scope::block>(position_of(least_ + 1), position_of(finite_ - one));
+    if (finite_ > one)
+      positions.include<thread_scope::block>(position_of(least_ + 1), position_of(finite_ - one));
   }
 
  private:
@@ -76,7 +77,8 @@ class tile_sorter {
       const index_t left = plan_.terms - first;
       const unsigned count = left < plan_.tile ? static_cast<unsigned>(left) : plan_.tile;
       ATOMSPAN_NO_UNROLL
-      for (unsigned i = threadIdx.x; i <= plan_.map.buckets(); i += sorting_threads) cursors_[i] = 0;
+      for (unsigned i = threadIdx.x; i <= plan_.map.buckets(); i += sorting_threads)
+        cursors_[i] = 0;
       const Number* const values = plan_.has_values ? find_values(first, count) : nullptr;
       group<unsigned> keys[rounds];
       read_keys(keys, first, count);
@@ -105,7 +107,8 @@ class tile_sorter {
   }
 
   /// Renumbered. A term without a key goes to one more bucket, which nobody reads.
-  ATOMSPAN_DEVICE void read_keys(group<unsigned> (&keys)[rounds], index_t first, unsigned count) const {
+  ATOMSPAN_DEVICE void read_keys(group<unsigned> (&keys)[rounds], index_t first,
+                                 unsigned count) const {
     bool are_keys = terms_.has_plain_indices() && count == plan_.tile;
     if (are_keys) {
       ATOMSPAN_UNROLL
@@ -126,10 +129,12 @@ class tile_sorter {
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL
     for (unsigned at = own_group(0); at < plan_.tile; at += round) {
-      group<unsigned> found = terms_.keys_at(call_, terms_.after(start, at), lesser(static_cast<int>(count - at), group_size));
+      group<unsigned> found = terms_.keys_at(call_, terms_.after(start, at),
+                                             lesser(static_cast<int>(count - at), group_size));
       ATOMSPAN_UNROLL
       for (unsigned& key : found.item)
-        key = key == no_bin<unsigned> ? plan_.map.buckets() << plan_.map.place_bits : plan_.map.renumbered(key);
+        key = key == no_bin<unsigned> ? plan_.map.buckets() << plan_.map.place_bits
+                                      : plan_.map.renumbered(key);
       staged[at / group_size] = found;
     }
     ATOMSPAN_UNROLL
@@ -146,8 +151,8 @@ class tile_sorter {
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL
     for (unsigned at = own_group(0); at < plan_.tile; at += round) {
-      *reinterpret_cast<group<Number>*>(copy + at) =
-          terms_.values_at(first + at, terms_.after(start, at), lesser(static_cast<int>(count - at), group_size));
+      *reinterpret_cast<group<Number>*>(copy + at) = terms_.values_at(
+          first + at, terms_.after(start, at), lesser(static_cast<int>(count - at), group_size));
     }
     return copy;
   }
@@ -180,7 +185,8 @@ class tile_sorter {
       cursors_[bucket] = start;
       starts[bucket] = static_cast<place_half>(start);
       if (count != 0) {
-        store_with<thread_scope::device>(add_op{}, call_.at<index_t>(plan_.counts)[bucket], index_t{count});
+        store_with<thread_scope::device>(add_op{}, call_.at<index_t>(plan_.counts)[bucket],
+                                         index_t{count});
       }
       start += count;
     }
@@ -213,7 +219,8 @@ class tile_sorter {
       for (unsigned i = 1; i < group_size; ++i) at[i] = at[0] + i;
     } else {
       ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i) at[i] = fetch_add<thread_scope::block>(cursor_of(keys.item[i]), 1U);
+      for (int i = 0; i < group_size; ++i)
+        at[i] = fetch_add<thread_scope::block>(cursor_of(keys.item[i]), 1U);
     }
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {

@@ -10,6 +10,8 @@ namespace ATOMSPAN_NAMESPACE::detail {
 /// On an H200, a larger table leaves too little L1 cache for the loads in flight.
 inline constexpr index_t largest_table = 164 * 1024;
 
+inline constexpr unsigned single_threads = 256;
+
 /// Narrow bands let the table hold many rows, however long they are.
 struct row_bands {
   /// An empty row still has a group, to check its index.
@@ -29,6 +31,7 @@ enum class stream_strategy {
   elements_in_copies,  ///< every bin has several slots in the block's table
   elements_in_table,   ///< every bin has one
   elements_in_cache,   ///< the bins that come first have one
+  rows_singly,         ///< a thread for each element
   rows_straight,
   rows_in_table,
   rows_in_cache,
@@ -43,7 +46,8 @@ struct stream_plan {
 
   /// A cache is emptied now and then, in case the hot keys change. Zero is never.
   unsigned rounds_per_flush() const {
-    return strategy == stream_strategy::elements_in_cache || strategy == stream_strategy::rows_in_cache
+    return strategy == stream_strategy::elements_in_cache ||
+                   strategy == stream_strategy::rows_in_cache
                ? 64
                : 0;
   }
@@ -57,18 +61,33 @@ inline stream_strategy strategy_of(table_shape table, bool has_rows) {
   return table.width > 1 ? elements_in_copies : elements_in_table;
 }
 
-/// For one update or more.
+/// A thread of the row kernel makes its updates one after another, which takes long if they are few
+/// or each is a loop. So it needs either many rows for each bin, or a great many cheap ones.
+inline bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
+  const index_t elements = sizes.updates * sizes.columns;
+  if (elements > index_t{1} << 31) return true;  // more than the other kernel can count
+  if (is_cheap) return elements >= (sizes.updates >= 64 * sizes.bins ? 1 << 16 : 1 << 21);
+  return elements >= 1 << 18 && sizes.updates >= 256 * sizes.bins;
+}
+
+/// For one update or more. `is_cheap` says that one instruction commits a state.
 template <class Reducer>
-stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu) {
+stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = true) {
   using State = typename Reducer::state;
   const row_bands bands(sizes.columns);
   const index_t width = sizes.has_rows ? index_t{bands.groups} * group_size : 1;
   const index_t in_band = sizes.updates * width;
   const auto plan = [&](index_t blocks_for_band, index_t threads, table_shape table) {
     return stream_plan{strategy_of(table, sizes.has_rows),
-                    static_cast<unsigned>(blocks_for_band * bands.count),
-                    static_cast<unsigned>(threads), table};
+                       static_cast<unsigned>(blocks_for_band * bands.count),
+                       static_cast<unsigned>(threads), table};
   };
+
+  if (sizes.has_rows && !gains_by_row_table(sizes, is_cheap)) {
+    const index_t blocks =
+        divided_up(std::max<index_t>(sizes.updates * sizes.columns, 1), single_threads);
+    return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
+  }
 
   // So few updates are done before a table could be cleared, and more SMs beat fuller ones.
   constexpr index_t few = 4096;

@@ -42,7 +42,8 @@ class table_sums {
     choose_window(room);
     table_.clear(words_);
     __syncthreads();
-    const bool plain = terms_.has_plain_indices() && (terms_.has_plain_values() || terms_.has_one_value());
+    const bool plain =
+        terms_.has_plain_indices() && (terms_.has_plain_values() || terms_.has_one_value());
     const index_t rest = plain ? last_ - (last_ - first_) % tile() : first_;
     held_amount<Tally> held(table_);
     run_plainly(held, rest);
@@ -60,7 +61,8 @@ class table_sums {
     extremes& seen = notes::get().own;
     if (threadIdx.x == 0) seen = {};
     __syncthreads();
-    const term sample(terms_.value_at(terms_.place_of(first_ + (last_ - first_) * threadIdx.x / scatter_threads)));
+    const term sample(terms_.value_at(
+        terms_.place_of(first_ + (last_ - first_) * threadIdx.x / scatter_threads)));
     if (sample.significand != 0 && sample.position != term::special)
       seen.include<thread_scope::block>(sample.position, sample.position);
     __syncthreads();
@@ -71,11 +73,13 @@ class table_sums {
     // The highest words take only carries.
     constexpr int carrying = term::words_for(31, 32) - 1;
     const auto elements = static_cast<unsigned>(slab_.cells);
-    const int planes = lesser((top - bottom + 31) / 32, static_cast<int>(room / elements) - carrying);
+    const int planes =
+        lesser((top - bottom + 31) / 32, static_cast<int>(room / elements) - carrying);
     words_ = planes + carrying;
     base_ = greater(top - 32 * planes, 0);
     least_ = base_ == 0 ? 0 : static_cast<Bits>(base_ + 1) << fraction_bits<Float>;
-    reach_ = (static_cast<Bits>(lesser(base_ + 32 * planes, term::special) + 1) << fraction_bits<Float>) - least_;
+    reach_ = (static_cast<Bits>(lesser(base_ + 32 * planes, term::special) + 1)
+              << fraction_bits<Float>)-least_;
     const unsigned fitting = room / elements / static_cast<unsigned>(words_);
     while (2 * copies_ <= fitting && copies_ < 32) copies_ *= 2;
     copy_ = threadIdx.x % copies_;
@@ -96,7 +100,8 @@ class table_sums {
       group<Float> values = next_values;
       if (first + tile() < end) {
         next_indices = terms_.plain_indices(first + tile());
-        if (!terms_.has_one_value()) next_values = detail::load_whole_group(terms_.plain_values(first + tile()));
+        if (!terms_.has_one_value())
+          next_values = detail::load_whole_group(terms_.plain_values(first + tile()));
       }
       bool are_keys = true;
       unsigned keys[group_size];
@@ -137,7 +142,8 @@ class table_sums {
     key = key == no_bin<unsigned> ? 0 : key;
   }
 
-  ATOMSPAN_DEVICE void add(held_amount<Tally>& held, const unsigned (&keys)[group_size], group<Float> values) const {
+  ATOMSPAN_DEVICE void add(held_amount<Tally>& held, const unsigned (&keys)[group_size],
+                           group<Float> values) const {
     const auto is_outside = [&](Float value) ATOMSPAN_INLINED {
       return magnitude_bits(value) - least_ >= reach_ && magnitude_bits(value) != 0;
     };
@@ -154,7 +160,8 @@ class table_sums {
     }
     tally_update<Tally> updates[group_size];
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i) updates[i] = table_.update_of(keys[i] * copies_ + copy_, values.item[i], base_);
+    for (int i = 0; i < group_size; ++i)
+      updates[i] = table_.update_of(keys[i] * copies_ + copy_, values.item[i], base_);
     held.add(table_, keys, updates);
   }
 
@@ -166,8 +173,10 @@ class table_sums {
       ATOMSPAN_NO_UNROLL
       for (int plane = 0; plane <= words_ + 1; ++plane) {
         lib::int64_t total = 0;
-        const int* const copies = table_.words + static_cast<unsigned>(plane) * table_.slots + key * copies_;
-        for (unsigned i = 0; i < copies_ && plane < words_; ++i) total += copies[(copy_ + i) & (copies_ - 1)];
+        const int* const copies =
+            table_.words + static_cast<unsigned>(plane) * table_.slots + key * copies_;
+        for (unsigned i = 0; i < copies_ && plane < words_; ++i)
+          total += copies[(copy_ + i) & (copies_ - 1)];
         const int shift = base_ % 32;
         const lib::int64_t low = carry + (static_cast<unsigned>(total) << shift);
         const auto digit = static_cast<int>(low);

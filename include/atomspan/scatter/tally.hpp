@@ -70,7 +70,7 @@ struct exact_tally {
 };
 
 template <class Op, class Number>
-using tally_for = lib::conditional_t<one_of<Op, add_op> && float_format<Number>, exact_tally<Number>,
-                                     state_tally<in_any_grouping<Op>, Number>>;
+using tally_for = lib::conditional_t<one_of<Op, add_op> && float_format<Number>,
+                                     exact_tally<Number>, state_tally<in_any_grouping<Op>, Number>>;
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -20,7 +20,10 @@ class term_list {
 
  public:
   term_list(const Job& job, index_t first_bin, index_t bins)
-      : job_(job), values_(job.value_components()), first_bin_(first_bin), bins_(static_cast<unsigned>(bins)) {}
+      : job_(job),
+        values_(job.value_components()),
+        first_bin_(first_bin),
+        bins_(static_cast<unsigned>(bins)) {}
 
   /// Whether there is an index for each term, and a group of them is one load.
   ATOMSPAN_DEVICE bool has_plain_indices() const {
@@ -28,7 +31,8 @@ class term_list {
            detail::starts_group(job_.indices.data(), job_.indices.stride(0));
   }
   ATOMSPAN_DEVICE bool has_plain_values() const {
-    return !job_.is_scalar() && values_.is_linear && detail::starts_group(values_.data, values_.step);
+    return !job_.is_scalar() && values_.is_linear &&
+           detail::starts_group(values_.data, values_.step);
   }
   ATOMSPAN_DEVICE bool has_one_value() const { return Job::lanes == 1 && job_.is_scalar(); }
   ATOMSPAN_DEVICE Number one_value() const { return job_.scalar_component(0); }
@@ -53,7 +57,8 @@ class term_list {
   }
 
   ATOMSPAN_DEVICE term_place next(term_place place) const {
-    return place.column + 1 == job_.width() ? term_place{place.update + 1, 0} : term_place{place.update, place.column + 1};
+    return place.column + 1 == job_.width() ? term_place{place.update + 1, 0}
+                                            : term_place{place.update, place.column + 1};
   }
 
   ATOMSPAN_DEVICE Number value_at(term_place place) const {
@@ -65,7 +70,8 @@ class term_list {
   ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
     auto bin = static_cast<unsigned>(index);
     if (first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) [[unlikely]] {
-      const index_t in_all = detail::checked_bin(job_, call, index, place.update, place.column == 0 && first_bin_ == 0);
+      const index_t in_all = detail::checked_bin(job_, call, index, place.update,
+                                                 place.column == 0 && first_bin_ == 0);
       if (!within(in_all - first_bin_, bins_)) return no_bin<unsigned>;
       bin = static_cast<unsigned>(in_all - first_bin_);
     }
@@ -75,7 +81,8 @@ class term_list {
   // Of the group that starts with the term `first`, at `place`. Only `count` of it are there.
 
   ATOMSPAN_DEVICE group<Number> values_at(index_t first, term_place place, int count) const {
-    if (has_plain_values() && count == group_size) return detail::load_whole_group(plain_values(first));
+    if (has_plain_values() && count == group_size)
+      return detail::load_whole_group(plain_values(first));
     group<Number> values{};
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i, place = next(place)) {
@@ -84,7 +91,8 @@ class term_list {
     return values;
   }
 
-  ATOMSPAN_DEVICE group<unsigned> keys_at(const call_state& call, term_place place, int count) const {
+  ATOMSPAN_DEVICE group<unsigned> keys_at(const call_state& call, term_place place,
+                                          int count) const {
     Index indices[group_size] = {};
     term_place at = place;
     ATOMSPAN_UNROLL

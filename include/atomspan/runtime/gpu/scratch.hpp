@@ -28,8 +28,8 @@ struct kept_pools {
 };
 
 /// The default pool gives its memory back at every synchronisation, and mapping it again takes
-/// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, which the driver
-/// takes back if an allocation needs it, and leaves the user's pool as it is.
+/// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, which the
+/// driver takes back if an allocation needs it, and leaves the user's pool as it is.
 static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
   using Pool = ATOMSPAN_GPU(MemPool_t);
   auto& pools = kept_pools<Pool>::instance();
@@ -85,9 +85,10 @@ class scratch {
     }
     void* data = nullptr;
     const auto status =
-        captured ? ATOMSPAN_GPU(MallocAsync)(&data, bytes, stream_)  // the graph owns it
-                 : (pooled_ ? ATOMSPAN_GPU(MallocFromPoolAsync)(&data, bytes, scratch_pool(), stream_)
-                            : ATOMSPAN_GPU(Malloc)(&data, bytes));
+        captured
+            ? ATOMSPAN_GPU(MallocAsync)(&data, bytes, stream_)  // the graph owns it
+            : (pooled_ ? ATOMSPAN_GPU(MallocFromPoolAsync)(&data, bytes, scratch_pool(), stream_)
+                       : ATOMSPAN_GPU(Malloc)(&data, bytes));
     if (status == ATOMSPAN_GPU(Success)) return data_ = data;
     forget_last_error();
     failure = ATOMSPAN_GPU(GetErrorString)(status);

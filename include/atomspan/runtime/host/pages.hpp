@@ -23,7 +23,8 @@ class unfilled_array {
     constexpr std::size_t huge_page = 2 << 20;
     void* first = data();
     std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (std::align(huge_page, huge_page, first, bytes) != nullptr) madvise(first, bytes, MADV_HUGEPAGE);
+    if (std::align(huge_page, huge_page, first, bytes) != nullptr)
+      madvise(first, bytes, MADV_HUGEPAGE);
   }
 
   T* data() const { return data_.get(); }
