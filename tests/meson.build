@@ -17,6 +17,9 @@ if get_option('require_gpu')
   test_env += {'ATOMSPAN_REQUIRE_GPU': gpus.keys().length() > 0 ? ' '.join(gpus.keys()) : 'cuda hip'}
 endif
 sanitized = get_option('b_sanitize') != 'none'
+if sanitized and not slow_tests
+  test_flags += '-DSLOW_MACHINE'
+endif
 under_tsan = get_option('b_sanitize') == 'thread'
 subdir('executor')
 subdir('support')

@@ -7,6 +7,7 @@
 #include <atomspan/block_accumulator.hpp>
 #include <atomspan/runtime/duties.hpp>
 #include <atomspan/runtime/places.hpp>
+#include <atomspan/scatter/arguments.hpp>
 #include <atomspan/scatter/host.hpp>
 #if ATOMSPAN_HAS_GPU
 #include <atomspan/fault_log.hpp>

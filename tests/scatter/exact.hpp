@@ -67,12 +67,12 @@ void check_exact(const scenario& asked, spread kind) {
   posed.template check<Rank>(atomspan::op::add, expected, bits_of<T>);
 }
 
-/// Every scenario with every spread. The executor, which is slow, takes a seeded two of those.
+/// Every scenario with every spread. A slow machine takes a seeded two of those.
 template <class T, class I, int Rank>
 void check_exact_everywhere() {
   int turn = sizeof(T) + Rank + (std::getenv("ATOMSPAN_LANES") != nullptr ? 3 : 0);
   for (const scenario& asked : Rank == 1 ? element_scenarios() : row_scenarios()) {
-    for (int i = 0; i < (ON_EXECUTOR ? 2 : 7); ++i)
+    for (int i = 0; i < (is_slow ? 2 : 7); ++i)
       check_exact<T, I, Rank>(asked, static_cast<spread>(turn++ % 7));
   }
 }

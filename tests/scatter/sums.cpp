@@ -37,7 +37,7 @@ void check_terms(float old, const std::vector<float>& terms, float expected) {
 
 }  // namespace
 
-TEST_CASE("a sum does not saturate" * doctest::skip(ON_EXECUTOR)) {
+TEST_CASE("a sum does not saturate" * doctest::skip(is_slow)) {
   check_ones(0, 100'000'000, 100'000'000.0F);
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("every run gives the same bits") {
   std::mt19937_64 random(1);
   std::normal_distribution<float> normal;
   const scatter_case<float, int> posed(
-      {keys::uniform, ON_EXECUTOR ? 1 << 15 : 1 << 20, 1000}, [] { return 0.0F; },
+      {keys::uniform, is_slow ? 1 << 15 : 1 << 20, 1000}, [] { return 0.0F; },
       [&] { return normal(random); });
   std::vector<std::vector<float>> terms(posed.before.size());
   posed.for_each_update(terms, [](auto& own, float value) { own.push_back(value); });

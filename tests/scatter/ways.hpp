@@ -15,12 +15,19 @@ namespace testing {
 
 using support::here;
 
+/// The executor, or a sanitizer in CI.
+#if defined(SLOW_MACHINE) || ON_EXECUTOR
+inline constexpr bool is_slow = true;
+#else
+inline constexpr bool is_slow = false;
+#endif
+
 /// On the host: 1, 3 and 16 cores. On a GPU: the default call, and a log with the caller's scratch,
-/// which is dirty and misaligned. The executor takes them in turns, as it is slow.
+/// which is dirty and misaligned. A slow machine takes them in turns.
 inline std::vector<int> ways() {
-  static int turn = 0;
-  if (ON_EXECUTOR) return {turn++ % 2};
-  return GPU_BUILD ? std::vector{0, 1} : std::vector{1, 3, 16};
+  static std::size_t turn = 0;
+  const std::vector<int> all = GPU_BUILD ? std::vector{0, 1} : std::vector{1, 3, 16};
+  return is_slow ? std::vector{all[turn++ % all.size()]} : all;
 }
 
 template <class Out, class Indices, class Values, class Op>

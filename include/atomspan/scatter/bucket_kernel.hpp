@@ -1,29 +1,15 @@
-// Gathers each bucket in one block's shared memory, and commits its elements.
-//
-// A bucket with far more than its share is first spread over helpers, in a launch of their own.
-// They leave an entry for each element that they met, and the owner adds those up instead.
+// Gathers each bucket in one block's shared memory, in as few passes as its elements need.
 #pragma once
 
-#include <atomspan/scatter/bucket_reader.hpp>
-#include <atomspan/scatter/bucket_table.hpp>
-#include <atomspan/scatter/commit.hpp>
+#include <atomspan/scatter/bucket_commit.hpp>
+#include <atomspan/scatter/bucket_helpers.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Tally, class Output>
 class bucket_gatherer {
   using Number = typename Tally::number;
-  using word = typename Tally::word;
-
-  struct pass_notes {
-    unsigned taken;       // of the tiles
-    unsigned next_place;  // the least that lies past this pass
-    unsigned too_full;
-    unsigned first_entry;
-    unsigned long long heavy_terms;
-    bucket_part part;
-  };
-  using notes = block_notes<pass_notes>;
+  using notes = block_notes<bucket_notes>;
 
  public:
   ATOMSPAN_DEVICE bucket_gatherer(const bucket_plan& plan, const call_state& call,
@@ -35,15 +21,12 @@ class bucket_gatherer {
         table_(notes::template rest<void>(), plan.table_bytes, window_of(plan, *call.notes)) {}
 
   ATOMSPAN_DEVICE void run(bool helps) {
-    part_ = helps ? find_part() : bucket_part{blockIdx.x};
+    part_ = helps ? find_helped_part(plan_, call_) : bucket_part{blockIdx.x};
     if (part_.step == 0) return;
-    index_t terms = counts()[part_.bucket] / part_.step;
-    if (!helps) {
-      const heavy_bucket heavy = heavy_record();
-      if (heavy.helpers != 0 && heavy.entries <= room_for_entries(heavy))
-        terms = entries_ = heavy.entries;
-      if (terms == 0) return;
-    }
+    has_entries_ = !helps && entries().are_complete();
+    const index_t terms = has_entries_ ? entries().size()
+                                       : call_.at<index_t>(plan_.counts)[part_.bucket] / part_.step;
+    if (terms == 0 && !helps) return;
     // A heavy bucket has more terms than the others, but seldom more elements.
     auto expected = static_cast<unsigned>(terms < plan_.heavy_terms ? terms : plan_.heavy_terms);
     const unsigned places = plan_.map.places();
@@ -54,13 +37,17 @@ class bucket_gatherer {
 
     for (unsigned first = 0; first < places;) {
       const unsigned count = places - first < step ? places - first : step;
-      const pass_notes done = gather(first, count, expected);
+      const bucket_notes done = gather(first, count, expected);
       if (done.too_full != 0) {
         step = step > table_.most_direct ? step / 2 : step;
         expected = ~0U;
         continue;
       }
-      helps ? leave_entries() : commit();
+      if (helps) {
+        entries().leave();
+      } else {
+        bucket_commit<Tally, Output>(table_, plan_.map, part_.bucket, out_).run();
+      }
       first = done.next_place;
     }
   }
@@ -78,59 +65,11 @@ class bucket_gatherer {
     }
   }
 
-  ATOMSPAN_DEVICE const index_t* counts() const { return call_.at<index_t>(plan_.counts); }
-  ATOMSPAN_DEVICE heavy_bucket& heavy_record() const {
-    return call_.at<heavy_bucket>(plan_.heavy)[part_.bucket];
-  }
-
-  /// Each heavy bucket gets one helper, and its share of the rest. The step is 0 for one left over.
-  ATOMSPAN_DEVICE bucket_part find_part() const {
-    pass_notes& own = notes::get().own;
-    if (threadIdx.x == 0) own = {0, 0, 0, 0, 0, {0, 0, 0}};
-    __syncthreads();
-    const unsigned buckets = plan_.map.buckets();
-    const auto heavy_count = [&](unsigned bucket) ATOMSPAN_INLINED {
-      const index_t count = bucket < buckets ? counts()[bucket] : 0;
-      return static_cast<unsigned long long>(count > plan_.heavy_terms ? count : 0);
-    };
-    for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) {
-      if (heavy_count(bucket) == 0) continue;
-      store_with<thread_scope::block>(add_op{}, own.heavy_terms, heavy_count(bucket));
-      store_with<thread_scope::block>(add_op{}, own.taken, 1U);
-    }
-    __syncthreads();
-    unsigned given = 0;
-    for (unsigned first = 0; first < buckets && own.taken != 0; first += blockDim.x) {
-      const unsigned bucket = first + threadIdx.x;
-      const unsigned long long count = heavy_count(bucket);
-      const auto parts = static_cast<unsigned>(
-          count == 0 ? 0 : 1 + count * (plan_.helpers - own.taken) / own.heavy_terms);
-      const running_sum sum = notes::get().sum(parts);
-      const unsigned part = blockIdx.x - given - sum.before;
-      if (part < parts) own.part = {bucket, part, parts};
-      given += sum.total;
-    }
-    __syncthreads();
-    return own.part;
-  }
-
-  // A bucket's helpers share one list of entries: all the words of each, and then the places.
-
-  ATOMSPAN_DEVICE unsigned room_for_entries(heavy_bucket heavy) const {
-    return static_cast<unsigned>(heavy.helpers * plan_.helper_bytes) /
-           (4 + static_cast<unsigned>(table_.planes()) * unsigned{sizeof(word)});
-  }
-  ATOMSPAN_DEVICE sum_words<word> entry_words(heavy_bucket heavy, unsigned entry) const {
-    return {call_.at<word>(plan_.entries + heavy.first_helper * plan_.helper_bytes) + entry,
-            room_for_entries(heavy)};
-  }
-  ATOMSPAN_DEVICE unsigned* entry_places(heavy_bucket heavy) const {
-    return reinterpret_cast<unsigned*>(&entry_words(heavy, 0)[table_.planes()]);
-  }
+  ATOMSPAN_DEVICE bucket_entries<Tally> entries() const { return {plan_, call_, table_, part_}; }
 
   /// One pass over the terms or the entries, for the places that it names.
-  ATOMSPAN_DEVICE pass_notes gather(unsigned first, unsigned count, unsigned expected) {
-    pass_notes& own = notes::get().own;
+  ATOMSPAN_DEVICE bucket_notes gather(unsigned first, unsigned count, unsigned expected) {
+    bucket_notes& own = notes::get().own;
     __syncthreads();
     if (threadIdx.x == 0) own = {0, plan_.map.places(), 0, 0, 0, {}};
     table_.open(first, count, expected);
@@ -148,8 +87,8 @@ class bucket_gatherer {
       meet_warp();
       return slot;
     };
-    if (entries_ != 0) {
-      add_entries(slot_of);
+    if (has_entries_) {
+      entries().add_to_table(slot_of);
     } else {
       add_terms(slot_of, count == plan_.map.places() && !table_.is_hashed());
     }
@@ -207,155 +146,13 @@ class bucket_gatherer {
     }
   }
 
-  template <class SlotOf>
-  ATOMSPAN_DEVICE void add_entries(const SlotOf& slot_of) const {
-    const heavy_bucket heavy = heavy_record();
-    const shared_tallies<Tally>& tallies = table_.tallies;
-    // Several at a time, or each would wait for its own loads.
-    constexpr unsigned batch = group_size;
-    const sum_words<word> words = entry_words(heavy, 0);
-    for (unsigned first = threadIdx.x; first - threadIdx.x < entries_;
-         first += batch * blockDim.x) {
-      unsigned slots[batch];
-      const auto entry = [&](unsigned i) ATOMSPAN_INLINED {
-        return first + i * blockDim.x < entries_ ? first + i * blockDim.x : 0;
-      };
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < batch; ++i) slots[i] = entry_places(heavy)[entry(i)];
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < batch; ++i)
-        slots[i] = slot_of(slots[i], first + i * blockDim.x < entries_);
-      ATOMSPAN_NO_UNROLL
-      for (int plane = 0; plane < table_.planes(); ++plane) {
-        word added[batch];
-        ATOMSPAN_UNROLL
-        for (unsigned i = 0; i < batch; ++i) added[i] = (&words[plane])[entry(i)];
-        ATOMSPAN_UNROLL
-        for (unsigned i = 0; i < batch; ++i) {
-          if (slots[i] != table_.absent && !Tally::is_blank(added[i]))
-            tallies.merge(tallies.words + static_cast<unsigned>(plane) * tallies.slots + slots[i],
-                          added[i]);
-        }
-      }
-    }
-  }
-
-  ATOMSPAN_DEVICE void leave_entries() const {
-    const heavy_bucket heavy{blockIdx.x - part_.first, part_.step, 0};
-    unsigned own = 0;
-    ATOMSPAN_NO_UNROLL
-    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += blockDim.x)
-      own += table_.is_used(slot) ? 1U : 0U;
-    const running_sum sum = notes::get().sum(own);
-    if (threadIdx.x == 0) {
-      heavy_bucket& record = heavy_record();
-      notes::get().own.first_entry = fetch_add<thread_scope::device>(record.entries, sum.total);
-      if (part_.first == 0) {
-        record.first_helper = heavy.first_helper;
-        record.helpers = heavy.helpers;
-      }
-    }
-    __syncthreads();
-    unsigned entry = notes::get().own.first_entry + sum.before;
-    if (entry + own > room_for_entries(heavy)) return;
-    ATOMSPAN_NO_UNROLL
-    for (unsigned slot = threadIdx.x; slot < table_.tallies.slots; slot += blockDim.x) {
-      if (!table_.is_used(slot)) continue;
-      ATOMSPAN_NO_UNROLL
-      for (int plane = 0; plane < table_.planes(); ++plane)
-        entry_words(heavy, entry)[plane] = table_.words_of(slot)[plane];
-      entry_places(heavy)[entry++] = table_.place_of(slot);
-    }
-  }
-
-  ATOMSPAN_DEVICE Number* element_of(unsigned slot) const {
-    return out_.at(plan_.map.key_of(part_.bucket, table_.place_of(slot)));
-  }
-
-  /// A thread first looks which of its slots are used, so that few lanes idle in a sparse table.
-  ATOMSPAN_DEVICE void commit() const {
-    constexpr unsigned looks = 32;
-    const unsigned slots = table_.tallies.slots;
-    for (unsigned first = threadIdx.x; first < slots; first += looks * blockDim.x) {
-      unsigned used = 0;
-      ATOMSPAN_NO_UNROLL
-      for (unsigned i = 0; i < looks && first + i * blockDim.x < slots; ++i)
-        used |= table_.is_used(first + i * blockDim.x) ? 1U << i : 0;
-      while (used != 0) used = commit_some(first, used);
-    }
-  }
-
-  /// Of the slots that `used` counts from `first`. Returns those that are left.
-  ATOMSPAN_DEVICE unsigned commit_some(unsigned first, unsigned used) const {
-    const auto highest = [&](unsigned bits) ATOMSPAN_INLINED {
-      return static_cast<unsigned>(63 - platform::leading_zeros(bits));
-    };
-    const unsigned all = used;
-    unsigned slots[group_size] = {};
-    Number* elements[group_size] = {};
-    Number seen[group_size] = {};
-    unsigned due = 0;
-    ATOMSPAN_UNROLL
-    for (int j = 0; j < group_size; ++j) {
-      if (used == 0) break;
-      slots[j] = first + highest(used) * blockDim.x;
-      used ^= 1U << highest(used);
-      due |= 1U << j;
-      elements[j] = element_of(slots[j]);
-      seen[j] = detail::load_element(elements[j]);
-    }
-    due = detail::try_commit(elements, seen, due,
-                             [&](Number(&values)[group_size], unsigned asked)
-                                 ATOMSPAN_INLINED { return try_apply(values, asked, slots); });
-    ATOMSPAN_NO_UNROLL
-    for (unsigned rest = all; due != 0; rest ^= 1U << highest(rest), due >>= 1) {
-      if ((due & 1U) != 0) commit_slowly(first + highest(rest) * blockDim.x);
-    }
-    return used;
-  }
-
-  ATOMSPAN_DEVICE int kinds_in(unsigned slot) const {
-    return table_.window.has_specials ? table_.words_of(slot)[table_.window.words] : 0;
-  }
-
-  ATOMSPAN_DEVICE unsigned try_apply(Number (&values)[group_size], unsigned due,
-                                     const unsigned (&slots)[group_size]) const {
-    if constexpr (Tally::is_exact) {
-      if (!fits_doubles<Number>(table_.window)) return due;
-      unsigned left = 0;
-      ATOMSPAN_UNROLL
-      for (int j = 0; j < group_size; ++j) {
-        if ((due >> j & 1U) == 0) continue;
-        const expansion sum = expansion_of<Number>(table_.words_of(slots[j]), table_.window);
-        Number one[1] = {values[j]};
-        left |= (kinds_in(slots[j]) != 0
-                     ? 1
-                     : round_all_onto(one, 1, [&](int /*j*/) ATOMSPAN_INLINED { return sum; }))
-                << j;
-        values[j] = one[0];
-      }
-      return left;
-    } else {
-      return apply_all_onto<typename Tally::reducer>(
-          values, due, [&](int j) ATOMSPAN_INLINED { return table_.words_of(slots[j])[0]; });
-    }
-  }
-
-  ATOMSPAN_DEVICE void commit_slowly(unsigned slot) const {
-    if constexpr (Tally::is_exact) {
-      detail::commit_digits(element_of(slot), table_.words_of(slot), table_.window, kinds_in(slot));
-    } else {
-      detail::commit_element<typename Tally::reducer>(element_of(slot), table_.words_of(slot)[0]);
-    }
-  }
-
   const bucket_plan& plan_;
   const call_state& call_;
   const Output& out_;
   Number one_value_;
   bucket_table<Tally> table_;
   bucket_part part_{};
-  unsigned entries_ = 0;  // that the owner reads in place of the terms
+  bool has_entries_ = false;  // which the owner reads in place of the terms
 };
 
 template <class Tally, class Output>

@@ -18,7 +18,7 @@ ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
     make_relaxed_ref<thread_scope::device>(*word).compare_exchange_strong(expected, desired);
     return expected;
   } else {
-    return target::compare_exchange<thread_scope::device>(word, expected, desired,
+    return platform::compare_exchange<thread_scope::device>(word, expected, desired,
                                                           memory_order::relaxed);
   }
 }
@@ -67,7 +67,7 @@ template <class Number, int Count>
 struct alignas(Count * sizeof(Number)) whole_group {
   static constexpr unsigned bytes = Count * sizeof(Number);
   static constexpr unsigned count =
-      bytes > target::widest_update ? bytes / target::widest_update : 1;
+      bytes > platform::widest_update ? bytes / platform::widest_update : 1;
   using word = typename integers_of_size<bytes / count>::unsigned_type;
 
   struct numbers {
@@ -79,7 +79,7 @@ struct alignas(Count * sizeof(Number)) whole_group {
     whole_group loaded;
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i)
-      loaded.words[i] = target::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i,
+      loaded.words[i] = platform::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i,
                                                            memory_order::relaxed);
     return loaded;
   }

@@ -7,6 +7,7 @@
 
 #include <atomspan/runtime/gpu/scratch.hpp>
 #include <atomspan/runtime/places.hpp>
+#include <atomspan/scatter/arguments.hpp>
 #include <atomspan/scatter/launches.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {

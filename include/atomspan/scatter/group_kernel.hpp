@@ -143,12 +143,12 @@ class list_gatherer {
 
  private:
   /// For a batch's rows, of which a short list has few.
-  template <class Visit>
+  template <unsigned Row = 0, class Visit>
   ATOMSPAN_DEVICE static void for_batch(unsigned count, const Visit& visit) {
-    ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < rows_in_flight; ++i) {
-      if (i >= count) break;
-      visit(i);
+    if constexpr (Row < rows_in_flight) {
+      if (Row >= count) return;
+      visit(Row);
+      for_batch<Row + 1>(count, visit);
     }
   }
 

@@ -110,6 +110,8 @@ class row_grouper {
       tile.places[first] = {slot, fetch_add<device>(sizes_[slot], tile.places[first].rank)};
     __syncthreads();
     if (!has_row_) return;
+    // Whole sectors now, so that the scattered stores of `fill` find them in the cache.
+    call_.at<unsigned>(plan_.order)[row_] = 0;
     places_[row_] = first == alone
                         ? group_place{alone, alone}
                         : group_place{tile.places[first].slot, tile.places[first].rank + rank};

@@ -29,16 +29,10 @@ class host_buckets {
     std::vector<unsigned> starts;
   };
 
-  /// What one thread gathers in.
-  struct bench {
-    bench(index_t slots, index_t cells, bool hashes)
-        : tallies(cells),
-          places(host_scratch<unsigned>(hashes ? slots : 0)),
-          slots_by_hash(host_scratch<unsigned>(hashes ? index_t{2} << bits_for(slots) : 0)) {}
-
-    table tallies;
-    unfilled_array<unsigned> places;
-    unfilled_array<unsigned> slots_by_hash;
+  struct bucket {
+    unsigned number;
+    index_t records;
+    std::vector<unsigned> places;  // of its slots; empty if every place is its own slot
   };
 
  public:
@@ -53,35 +47,46 @@ class host_buckets {
                 sort(shares_[static_cast<std::size_t>(part)], first, last);
               });
 
-    std::vector<std::pair<index_t, unsigned>> by_size;
-    index_t slots = 1;
-    bool hashes = false;
-    for (unsigned bucket = 0; bucket < map_.buckets(); ++bucket) {
-      index_t count = 0;
-      for (const share& each : shares_) count += each.starts[bucket + 1] - each.starts[bucket];
-      if (count == 0) continue;
-      by_size.emplace_back(count, bucket);
-      hashes |= is_sparse(count);
-      slots = std::max(slots,
-                       is_sparse(count) ? std::min<index_t>(count, map_.places()) : map_.places());
+    for (unsigned number = 0; number < map_.buckets(); ++number) {
+      index_t records = 0;
+      for (const share& each : shares_) records += each.starts[number + 1] - each.starts[number];
+      if (records != 0) buckets_.push_back({number, records, {}});
     }
-    std::sort(by_size.rbegin(), by_size.rend());
-    cells_ = std::max(slots, std::min(slots * job_.width(), cached_cells));
-    std::vector<bench> benches;
-    for (index_t i = 0; i < std::min(threads_, std::ssize(by_size)); ++i)
-      benches.emplace_back(slots, cells_, hashes);
-    if (benches.empty()) return;
+    if (buckets_.empty()) return;
+    std::sort(buckets_.begin(), buckets_.end(),
+              [](const bucket& a, const bucket& b) { return a.records > b.records; });
+    threads_ = std::min(threads_, std::ssize(buckets_));
 
-    std::atomic<std::size_t> taken = 0;
-    in_shares(std::ssize(benches), std::ssize(benches), [&](index_t part, index_t, index_t) {
-      for (std::size_t next = taken++; next < by_size.size(); next = taken++)
-        gather(benches[static_cast<std::size_t>(part)], by_size[next].second, by_size[next].first);
-    });
+    const auto is_sparse = [this](const bucket& each) {
+      return each.records < map_.places() / (is_single ? 16 : 2) ||
+             map_.places() > 2 * cached_cells;
+    };
+    if (is_sparse(buckets_.back())) {
+      for_each_bucket([&](index_t /*thread*/, bucket& each) {
+        if (is_sparse(each)) number_places(each);
+      });
+    }
+    index_t slots = 0;
+    for (const bucket& each : buckets_) slots = std::max(slots, slots_of(each));
+    cells_ = std::max(slots, std::min(slots * job_.width(), cached_cells));
+    std::vector<table> tables;
+    while (std::ssize(tables) < threads_) tables.emplace_back(cells_);
+    for_each_bucket([&](index_t thread, bucket& each) { gather(tables.data()[thread], each); });
   }
 
  private:
-  bool is_sparse(index_t count) const {
-    return count < map_.places() / (is_single ? 16 : 2) || map_.places() > 16 * cached_cells;
+  index_t slots_of(const bucket& each) const {
+    return each.places.empty() ? map_.places() : std::ssize(each.places);
+  }
+
+  /// The largest first, by whichever thread is free.
+  template <class Visit>
+  void for_each_bucket(const Visit& visit) {
+    std::atomic<std::size_t> taken = 0;
+    in_shares(threads_, threads_, [&](index_t thread, index_t /*first*/, index_t /*last*/) {
+      for (std::size_t next = taken++; next < buckets_.size(); next = taken++)
+        visit(thread, buckets_[next]);
+    });
   }
 
   void sort(share& into, index_t first, index_t last) const {
@@ -110,42 +115,40 @@ class host_buckets {
   }
 
   template <class Visit>
-  void for_each_record(unsigned bucket, Visit visit) const {
+  void for_each_record(const bucket& of, Visit visit) const {
     for (const share& each : shares_) {
-      record* const end = each.records.data() + each.starts[bucket + 1];
-      for (record* next = each.records.data() + each.starts[bucket]; next != end; ++next)
+      record* const end = each.records.data() + each.starts[of.number + 1];
+      for (record* next = each.records.data() + each.starts[of.number]; next != end; ++next)
         visit(each, *next);
     }
   }
 
   /// Gives the places that occur slots from zero up, which replace them in the records.
-  index_t number_places(bench& own, unsigned bucket, index_t count) const {
-    const int bits = bits_for(std::min<index_t>(count, map_.places())) + 1;
+  void number_places(bucket& of) const {
+    const int bits = bits_for(std::min<index_t>(of.records, map_.places())) + 1;
     const index_t mask = (index_t{1} << bits) - 1;
-    unsigned* const slots = own.slots_by_hash.data();
-    unsigned* const places = own.places.data();
     constexpr unsigned vacant = ~0U;
-    std::fill_n(slots, mask + 1, vacant);
-    unsigned used = 0;
-    for_each_record(bucket, [&](const share& /*from*/, record& each) {
-      index_t at = each.place * 0x9e3779b9U >> (32 - bits);
-      for (index_t step = 1; slots[at] != vacant && places[slots[at]] != each.place; ++step)
+    const auto slots = host_scratch<unsigned>(mask + 1);
+    std::fill_n(slots.data(), mask + 1, vacant);
+    for_each_record(of, [&](const share& /*from*/, record& each) {
+      index_t at = each.place * 0x85ebca6bU >> (32 - bits);
+      for (index_t step = 1; slots[at] != vacant && of.places[slots[at]] != each.place; ++step)
         at = (at + step) & mask;
-      if (slots[at] == vacant) places[slots[at] = used++] = each.place;
+      if (slots[at] == vacant) {
+        slots[at] = static_cast<unsigned>(of.places.size());
+        of.places.push_back(each.place);
+      }
       each.place = slots[at];
     });
-    return used;
   }
 
   /// Wide rows go in bands of columns.
-  void gather(bench& own, unsigned bucket, index_t count) const {
-    const bool sparse = is_sparse(count);
-    const index_t slots = sparse ? number_places(own, bucket, count) : map_.places();
+  void gather(table& tallies, const bucket& of) const {
+    const index_t widest = cells_ / slots_of(of);
     const host_values<Job> values(job_);
-    for (index_t first = 0; first < job_.width(); first += cells_ / slots) {
-      const index_t band = is_single ? 1 : std::min(cells_ / slots, job_.width() - first);
-      for_each_record(bucket, [&tallies = own.tallies, values, first, band](const share& from,
-                                                                            const record& each) {
+    for (index_t first = 0; first < job_.width(); first += widest) {
+      const index_t band = is_single ? 1 : std::min(widest, job_.width() - first);
+      for_each_record(of, [=, &tallies](const share& from, const record& each) {
         if constexpr (is_single) {
           tallies.add(each.place, each.load);
         } else {
@@ -153,19 +156,31 @@ class host_buckets {
             tallies.add(each.place * band + i, values(from.first + each.load, first + i));
         }
       });
-      const auto row_of = [&](index_t slot) {
-        return static_cast<index_t>(
-            map_.key_of(bucket, to_word(sparse ? index_t{own.places[slot]} : slot)));
-      };
-      for (index_t slot = 0; slot < slots; ++slot) {
-        // The output is seldom in the cache, and rounding would hide the next load from the core.
-        const index_t ahead = row_of(std::min(slot + (sparse ? 8 : 64), slots - 1));
-        if (ahead < job_.bins()) __builtin_prefetch(out_.at(ahead, first), 1);
-        for (index_t i = 0; i < band; ++i) {
-          if (own.tallies.is_used(slot * band + i))
-            own.tallies.commit(slot * band + i, out_.at(row_of(slot), first + i));
-        }
+      commit(tallies, of, first, band);
+    }
+  }
+
+  /// A few hundred cells at a time. Listing the used ones takes no branch, and their elements are
+  /// on their way to the cache before the first is rounded.
+  void commit(table& tallies, const bucket& of, index_t first_column, index_t band) const {
+    constexpr index_t stretch = 256;
+    const index_t cells = slots_of(of) * band;
+    for (index_t first = 0; first < cells; first += stretch) {
+      index_t used[stretch];
+      Number* elements[stretch];
+      index_t count = 0;
+      for (index_t cell = first; cell < std::min(first + stretch, cells); ++cell) {
+        used[count] = cell;
+        count += tallies.is_used(cell) ? 1 : 0;
       }
+      for (index_t i = 0; i < count; ++i) {
+        const auto slot = to_word(is_single ? used[i] : used[i] / band);
+        const auto row = map_.key_of(of.number, of.places.empty() ? slot : of.places[slot]);
+        elements[i] =
+            out_.at(static_cast<index_t>(row), first_column + (is_single ? 0 : used[i] % band));
+        __builtin_prefetch(elements[i], 1);
+      }
+      for (index_t i = 0; i < count; ++i) tallies.commit(used[i], elements[i]);
     }
   }
 
@@ -174,7 +189,8 @@ class host_buckets {
   index_t threads_;
   typename Job::output out_;
   std::vector<share> shares_;
-  index_t cells_ = 0;
+  std::vector<bucket> buckets_;  // that have records
+  index_t cells_ = 0;            // in each table
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

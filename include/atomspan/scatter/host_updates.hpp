@@ -1,6 +1,7 @@
 // Reads a scatter's updates on the host.
 #pragma once
 
+#include <atomspan/core/errors.hpp>
 #include <atomspan/scatter/job.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
