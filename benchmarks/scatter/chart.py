@@ -7,7 +7,7 @@ from pathlib import Path
 
 SERIES = {
     "atomspan": "#1f6feb",
-    "`atomicAdd`": "#d1242f",
+    "plain kernel": "#d1242f",
     "`index_add_`": "#d4880f",
     "`bincount`": "#8250df",
 }

@@ -72,6 +72,9 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
     std::set<stream_strategy> reached;
     for (const scatter_sizes sizes : sizes_of_scenarios())
       reached.insert(plan_stream<sums>(sizes, gpu).strategy);
+    for (const auto& asked : testing::large_row_scenarios())
+      reached.insert(
+          plan_stream<sums>({asked.count, asked.bins, asked.columns, true}, gpu).strategy);
     CAPTURE(gpu.multiprocessors);
     CHECK(reached.size() == static_cast<std::size_t>(stream_strategy::count));
   }

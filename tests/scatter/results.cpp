@@ -88,9 +88,15 @@ TEST_CASE("unordered complex numbers and pairs are added in each component") {
 TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) {
   // The executor has few multiprocessors, so fewer updates make more rounds.
   constexpr index_t elements = ON_EXECUTOR ? 1'100'000 : 40'000'000;
-  constexpr index_t rows = ON_EXECUTOR ? 140'000 : 600'000;
   check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, elements, 300'000});
-  check_scatter<float, int, 2>(op::unordered_add, operation::add, {keys::skewed, rows, 30'000, 32});
+  if (!ON_EXECUTOR)  // where the next test has as many rounds
+    check_scatter<float, int, 2>(op::unordered_add, operation::add,
+                                 {keys::skewed, 600'000, 30'000, 32});
+}
+
+TEST_CASE("many rows and long rows stream through the row kernel" * doctest::skip(!GPU_BUILD)) {
+  for (const scenario& asked : large_row_scenarios())
+    check_scatter<float, int, 2>(op::unordered_add, operation::add, asked);
 }
 
 #if GPU_BUILD

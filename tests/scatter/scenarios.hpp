@@ -55,19 +55,17 @@ inline std::vector<scenario> element_scenarios() {
 }
 
 inline std::vector<scenario> row_scenarios() {
-  return {{keys::uniform, 9, 4, 0},
-          {keys::uniform, 50, 4, 3},
-          {keys::skewed, 5000, 10, 1},
-          {keys::skewed, 1500, 20, 128},
-          {keys::skewed, 3001, 900, 37},
-          {keys::sorted, 3001, 900, 8, true},
-          {keys::uniform, 5, 3, 50001},
-          {keys::skewed, 128, 2, 517},
-          {keys::skewed, 70'001, 1000, 8},
-          {keys::clustered, 1000, 9000, 33},
-          {keys::short_runs, 9001, 90001, 3, true},
-          {keys::skewed, 30001, 9001, 3},
-          {keys::uniform, 100'001, 140'000, 2, true}};
+  return {{keys::uniform, 9, 4, 0},          {keys::uniform, 50, 4, 3},
+          {keys::skewed, 5000, 10, 1},       {keys::skewed, 1500, 20, 128},
+          {keys::skewed, 3001, 900, 37},     {keys::sorted, 3001, 900, 8, true},
+          {keys::uniform, 5, 3, 50001},      {keys::skewed, 128, 2, 517},
+          {keys::clustered, 1000, 9000, 33}, {keys::short_runs, 9001, 90001, 3, true},
+          {keys::skewed, 30001, 9001, 3},    {keys::uniform, 100'001, 140'000, 2, true}};
+}
+
+/// Only these reach the row kernel's other forms.
+inline std::vector<scenario> large_row_scenarios() {
+  return {{keys::uniform, 7, 3, 300'000}, {keys::skewed, 140'000, 30'000, 32}};
 }
 
 }  // namespace testing

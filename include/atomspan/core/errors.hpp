@@ -33,6 +33,7 @@ namespace detail {
 /// A `std::bad_alloc` with a message.
 class no_room : public std::bad_alloc {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing)
   explicit no_room(const char* message) : text_(message) {}
   const char* what() const noexcept override { return text_.what(); }
 

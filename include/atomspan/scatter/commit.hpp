@@ -19,7 +19,7 @@ ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
     return expected;
   } else {
     return platform::compare_exchange<thread_scope::device>(word, expected, desired,
-                                                          memory_order::relaxed);
+                                                            memory_order::relaxed);
   }
 }
 
@@ -79,8 +79,8 @@ struct alignas(Count * sizeof(Number)) whole_group {
     whole_group loaded;
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i)
-      loaded.words[i] = platform::load<thread_scope::device>(reinterpret_cast<const word*>(first) + i,
-                                                           memory_order::relaxed);
+      loaded.words[i] = platform::load<thread_scope::device>(
+          reinterpret_cast<const word*>(first) + i, memory_order::relaxed);
     return loaded;
   }
 

@@ -1,7 +1,7 @@
 // Scatter on host threads. No two write one element, so it needs no atomics.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <thread>
 
 #include <atomspan/scatter/host_buckets.hpp>
@@ -45,9 +45,9 @@ template <class Job>
 void scatter_in_copies(const Job& job, index_t threads) {
   using table = host_table<typename Job::tally>;
   const index_t elements = job.bins() * job.width();
-  std::vector<std::optional<table>> copies(static_cast<std::size_t>(threads));
+  std::vector<std::unique_ptr<table>> copies(static_cast<std::size_t>(threads));
   in_shares(job.updates(), threads, [&](index_t part, index_t first, index_t last) {
-    table& own = copies[static_cast<std::size_t>(part)].emplace(elements);
+    table& own = *(copies[static_cast<std::size_t>(part)] = std::make_unique<table>(elements));
     const auto add = [&own, values = host_values<Job>(job), columns = job.columns()](index_t update,
                                                                                      index_t bin) {
       const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;

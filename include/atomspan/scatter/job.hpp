@@ -24,7 +24,7 @@ struct scatter_job {
   using index_type = Index;
   using component = component_t<Number>;
   using tally = tally_for<Op, component>;
-  static constexpr int lanes = sizeof(Number) / sizeof(component);
+  static constexpr int lanes = lane_type<Number>::count;
   using output = component_rows<component, lanes>;
   static constexpr bool may_fault = Bounds != bounds::unchecked && Bounds != bounds::drop;
   static constexpr bool has_rows = Rank == 2;

@@ -17,10 +17,12 @@ using in_any_grouping = lib::conditional_t<one_of<Op, unordered_add_op>, add_op,
 template <class Number>
 struct lane_type {
   using type = Number;
+  static constexpr int count = 1;
 };
 template <class Float, int Lanes>
 struct lane_type<pack<Float, Lanes>> {
   using type = Float;
+  static constexpr int count = Lanes;
 };
 template <class Number>
 using component_t = typename lane_type<Number>::type;
