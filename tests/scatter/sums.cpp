@@ -8,6 +8,8 @@ using namespace testing;
 
 namespace {
 
+using shapes = std::vector<std::pair<int, int>>;  // bins and columns
+
 /// One bin of few and of many, so that each strategy for single elements meets the terms.
 template <class Scatter>
 void check_bin(float old, float expected, const Scatter& scatter) {
@@ -75,7 +77,7 @@ TEST_CASE("each component of a vector is exact") {
   const std::vector<complex> terms = {{1e8F, 1}, {1, 0x1p-30F}, {5, 6}, {-1e8F, -1}};
   const support::buffer<complex> in(terms);
   const device_span indices(picks.data(), 4);
-  for (const auto& [bins, columns] : {std::pair{3, 1}, {50'000, 1}, {50'000, 2}, {3, 7}}) {
+  for (const auto& [bins, columns] : shapes{{3, 1}, {50'000, 1}, {50'000, 2}, {3, 7}}) {
     // Every other column, so that neighbouring components are not evenly spaced.
     const support::buffer<complex> out(bins * columns * 2);
     const auto rows = device_span(out.data(), bins, 2 * columns).slice(range{}, range{0, none, 2});
@@ -93,7 +95,7 @@ TEST_CASE("each component of a vector is exact") {
 
 TEST_CASE("a bad index leaves every strategy's output unchanged") {
   for (const auto& [bins, columns] :
-       {std::pair{4, 1}, {300'000, 1}, {300'000, 3}, {4, 40}, {9000, 40}}) {
+       shapes{{4, 1}, {300'000, 1}, {300'000, 3}, {4, 40}, {9000, 40}}) {
     for (const int count : {700, 150'000 / columns}) {
       std::vector<int> keys(static_cast<std::size_t>(count), 1);
       keys[keys.size() - 100] = bins;
@@ -120,7 +122,7 @@ TEST_CASE("a bad index leaves every strategy's output unchanged") {
 #if GPU_BUILD
 TEST_CASE("two streams into one output lose nothing") {
   constexpr int rounds = ON_EXECUTOR ? 1 : 40;
-  for (const auto& [bins, columns] : {std::pair{512, 1}, {65536, 1}, {512, 64}}) {
+  for (const auto& [bins, columns] : shapes{{512, 1}, {65536, 1}, {512, 64}}) {
     const int count = ON_EXECUTOR ? bins : 65536;
     const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, bins));
     const support::buffer<float> out(bins * columns);

@@ -14,7 +14,7 @@ ATOMSPAN_DEVICE Number load_element(Number* element) {
 /// Returns the bits that it found.
 template <class Word>
 ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
-  if constexpr (subword<Word>) {
+  if constexpr (sizeof(Word) < 4) {
     make_relaxed_ref<thread_scope::device>(*word).compare_exchange_strong(expected, desired);
     return expected;
   } else {

@@ -74,7 +74,7 @@ class list_gatherer {
   using Number = typename Tally::number;
   static constexpr int columns = own_columns<Number>;
   static constexpr int together = InGroups ? columns : (sizeof(Number) == 2 ? 2 : 1);
-  static constexpr unsigned rows_in_flight = InGroups ? 8 : 4;
+  static constexpr unsigned rows_in_flight = InGroups ? largest_batch : 4;
 
   using packed = whole_group<Number, columns>;
   using numbers = typename packed::numbers;
@@ -104,7 +104,7 @@ class list_gatherer {
     row_list next = list_at(number);
     row_list after = list_at(number + plan_.lists_at_once);
     unsigned rows[rows_in_flight] = {};
-    find_rows(rows, next, 0);
+    find_rows(rows, next.first);
     own_tallies<Tally, columns> tallies;
     own_part loaded[rows_in_flight] = {};
     own_part seen{};
@@ -122,16 +122,13 @@ class list_gatherer {
         number += plan_.lists_at_once;
         next = number < total_ ? after : row_list{};
       }
-      // The next rows are found first, or that would wait for these.
-      unsigned now[rows_in_flight];
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < rows_in_flight; ++i) now[i] = rows[i];
-      const bool is_last = done + rows_in_flight >= list.count;
-      find_rows(rows, is_last ? next : list, is_last ? 0 : done + rows_in_flight);
       for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
-        loaded[i] = load_values(values_ + now[i] * rows_.values.row_stride);
+        const unsigned row = i == 0 && list.count == 1 ? list.first : rows[i];
+        loaded[i] = load_values(values_ + row * rows_.values.row_stride);
       });
-      // Loaded in every turn, since a value that a branch may keep would be waited for at once.
+      // These are made in every turn, since a value that a branch may keep is waited for at once.
+      const bool is_last = done + rows_in_flight >= list.count;
+      find_rows(rows, is_last ? next.first : list.first + done + rows_in_flight);
       after = list_at(number + plan_.lists_at_once);
       if (!has_ended) continue;
       if (list.count != 0 && list.target >= 0) seen = load_output(list.target);
@@ -159,12 +156,11 @@ class list_gatherer {
                               : call_.at<row_list>(plan_.lists) + (number - pieces_));
   }
 
-  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], row_list list,
-                                 unsigned done) const {
-    const unsigned* const order = call_.at<unsigned>(plan_.order) + (list.first + done);
-    rows[0] = list.first;
-    if (list.count > 1)
-      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED { rows[i] = order[i]; });
+  /// Those past the list's end are not used, and the order has room for them.
+  ATOMSPAN_DEVICE void find_rows(unsigned (&rows)[rows_in_flight], unsigned first) const {
+    const unsigned* const order = call_.at<unsigned>(plan_.order) + first;
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < rows_in_flight; ++i) rows[i] = order[i];
   }
 
   ATOMSPAN_DEVICE index_t column(int j) const {

@@ -31,6 +31,9 @@ inline constexpr int own_columns = sizeof(Number) > 4 ? 2 : 4;
 
 inline constexpr unsigned summing_threads = 128;
 
+/// Of the rows that a thread loads at a time.
+inline constexpr unsigned largest_batch = 8;
+
 struct group_plan {
   index_t slots;  // for groups: one for each bin, or a power of two in a hash table
   bool is_hashed;
@@ -97,7 +100,7 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.sizes = layout.take(4 * plan.slots);
   plan.zeroed_bytes = layout.bytes();
   plan.places = layout.take(rows * index_t{sizeof(group_place)});
-  plan.order = layout.take(4 * rows);
+  plan.order = layout.take(4 * (rows + largest_batch));
   plan.lists = layout.take(most_lists * index_t{sizeof(row_list)});
   plan.pieces = layout.take(most_pieces * index_t{sizeof(row_list)});
   plan.long_groups = layout.take(plan.most_long * index_t{sizeof(long_group)});

@@ -62,12 +62,13 @@ inline stream_strategy strategy_of(table_shape table, bool has_rows) {
 }
 
 /// A thread of the row kernel makes its updates one after another, which takes long if they are few
-/// or each is a loop. So it needs either many rows for each bin, or a great many cheap ones.
+/// or each is a loop. So it needs many rows for each of a few bins, or a great many cheap ones.
 inline bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   const index_t elements = sizes.updates * sizes.columns;
   if (elements > index_t{1} << 31) return true;  // more than the other kernel can count
   if (is_cheap) return elements >= (sizes.updates >= 64 * sizes.bins ? 1 << 16 : 1 << 21);
-  return elements >= 1 << 18 && sizes.updates >= 256 * sizes.bins;
+  return elements >= 1 << 20 && sizes.updates >= 256 * sizes.bins &&
+         sizes.bins * std::clamp<index_t>(sizes.columns, group_size, 128) <= 1 << 14;
 }
 
 /// For one update or more. `is_cheap` says that one instruction commits a state.
