@@ -57,7 +57,7 @@ T with_largest_digit(int high) {
   return best.second;
 }
 
-/// The words of one term are doubled to near their limit, as so many terms would have left them.
+/// The words of one term are multiplied to near their limit, as so many terms would have left them.
 template <class T, fixed_range Range>
 void check_preloaded(T term, bool gathers) {
   INFO("term ", term, ", accumulator ", gathers);

@@ -97,6 +97,8 @@ TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) 
 TEST_CASE("many rows and long rows stream through the row kernel" * doctest::skip(!GPU_BUILD)) {
   for (const scenario& asked : large_row_scenarios())
     check_scatter<float, int, 2>(op::unordered_add, operation::add, asked);
+  check_scatter<float, int, 2>(op::unordered_add, operation::add,
+                               {keys::skewed, 70'000, 30'000, 33, true});
 }
 
 #if GPU_BUILD
@@ -141,6 +143,24 @@ TEST_CASE("large scatters take the other strategies" * doctest::skip(ON_EXECUTOR
   check_scatter<half, int, 2>(op::minimum, operation::fminimum, {keys::skewed, 110'000, 3000, 40});
   check_scatter<std::uint16_t, int, 2>(op::bitwise_or, operation::bit_or,
                                        {keys::skewed, 110'000, 3000, 41});
+}
+
+TEST_CASE("two streams that gather states lose nothing" * doctest::skip(ON_EXECUTOR)) {
+  constexpr int count = 4096;
+  constexpr int bins = 1 << 20;
+  const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, bins));
+  const support::buffer<bfloat16> out(std::vector(bins, bfloat16(1.0F)));
+  support::finish_kernels();
+  fault_log log;
+  GPU(Stream_t) streams[2] = {};
+  for (auto& stream : streams) GPU_CALL(StreamCreateWithFlags, &stream, GPU(StreamNonBlocking));
+  for (int round = 0; round < 100; ++round) {
+    scatter_reduce(on_gpu{streams[round % 2], log}, device_span(out.data(), bins),
+                   device_span(picks.data(), count), bfloat16(2.0F), op::multiply);
+  }
+  log.check();
+  CHECK(std::ranges::count(out.read(), bits_of(bfloat16(0x1p100F)), bits_of<bfloat16>) == count);
+  for (const auto stream : streams) GPU_CALL(StreamDestroy, stream);
 }
 #endif
 

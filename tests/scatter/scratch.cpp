@@ -46,13 +46,15 @@ TEST_CASE("scratch that cannot be had is an error that names the remedies" *
   CHECK(out.read()[0] == 3);
 }
 
-TEST_CASE("a graph with the caller's scratch can be cloned" * doctest::skip(ON_EXECUTOR)) {
+TEST_CASE("a graph can be cloned if it has the caller's scratch, or needs none" *
+          doctest::skip(ON_EXECUTOR)) {
 #if !ON_EXECUTOR
   const support::buffer<int> zeros(1000);
   const support::buffer<float> out(1 << 16);
   const device_span bins(out.data(), out.size());
   const device_span indices(zeros.data(), 1000);
   const support::buffer<std::byte> own(scatter_scratch_bytes(bins, indices, 1.0F, op::add));
+  const support::buffer<int> counts(1 << 20);
   fault_log log;
   GPU(Stream_t) stream{};
   GPU(Graph_t) graphs[2] = {};
@@ -60,11 +62,14 @@ TEST_CASE("a graph with the caller's scratch can be cloned" * doctest::skip(ON_E
   GPU_CALL(StreamCreate, &stream);
   GPU_CALL(StreamBeginCapture, stream, GPU(StreamCaptureModeGlobal));
   scatter_add(on_gpu{stream, log}.with_scratch({own.data(), own.size()}), bins, indices, 1.0F);
+  scatter_add(on_gpu{stream, log}, device_span(counts.data(), counts.size()),
+              strided_span<const int, 1>(zeros.data(), {1 << 24}, {0}), 1);
   GPU_CALL(StreamEndCapture, stream, &graphs[0]);
   GPU_CALL(GraphClone, &graphs[1], graphs[0]);
   GPU_CALL(GraphInstantiateWithFlags, &replay, graphs[1], 0);
   for (int round = 0; round < 2; ++round) GPU_CALL(GraphLaunch, replay, stream);
   CHECK(out.read()[0] == 2000);
+  CHECK(counts.read()[0] == 1 << 25);
   GPU_CALL(GraphExecDestroy, replay);
   for (const auto graph : graphs) GPU_CALL(GraphDestroy, graph);
   GPU_CALL(StreamDestroy, stream);

@@ -43,6 +43,15 @@ TEST_CASE("a sum does not saturate" * doctest::skip(is_slow)) {
   check_ones(0, 100'000'000, 100'000'000.0F);
 }
 
+TEST_CASE("a thread's own amount does not overflow" * doctest::skip(is_slow)) {
+  // The small term starts the window, so that all the others fill the top of a word.
+  constexpr float largest = 0x1.fffffep0F;
+  std::vector<float> terms(1 << 26, largest);
+  terms[12345] = 0x1p-31F;
+  check_terms(0, terms,
+              static_cast<float>(((1 << 26) - 1) * static_cast<long double>(largest) + 0x1p-31L));
+}
+
 TEST_CASE("small terms do not vanish, and large ones cancel") {
   check_ones(0x1p24F, 1000, 16'778'216.0F);
   check_terms(0, {1e8F, 1, -1e8F}, 1);
@@ -90,6 +99,25 @@ TEST_CASE("each component of a vector is exact") {
       wanted(2, column, 0) = {1, 0x1p-29F};
     }
     CHECK(out.read() == expected);
+  }
+}
+
+TEST_CASE("pairs of halves are exact, in rows of any length") {
+  const auto pair = [](float x, float y) {
+    return from_bits<half2>(bits_of(half(y)) << 16 | bits_of(half(x)));
+  };
+  const support::buffer<int> picks(std::vector{1, 1, 1});
+  for (const auto& [bins, columns] : shapes{{2, 1}, {9000, 1}, {9000, 8}, {9000, 9}}) {
+    std::vector<half2> terms;
+    for (const half2 term : {pair(2048, 60'000), pair(1, 60'000), pair(0x1p-24F, -60'000)})
+      terms.insert(terms.end(), static_cast<std::size_t>(columns), term);
+    const support::buffer<half2> in(terms);
+    const support::buffer<half2> out(index_t{bins} * columns);
+    scatter_add(here(), device_span(out.data(), bins, columns), device_span(picks.data(), 3),
+                device_span(in.data(), 3, columns));
+    const std::vector<half2> got = out.read();
+    CHECK(std::ranges::count(got, bits_of(pair(2050, 60'000)), bits_of<half2>) == columns);
+    CHECK(std::ranges::count(got, 0U, bits_of<half2>) == out.size() - columns);
   }
 }
 
