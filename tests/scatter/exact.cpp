@@ -18,3 +18,27 @@ TEST_CASE("sums of 16-bit floats are exact") {
   check_exact_everywhere<half, unsigned, 1>();
   check_exact_everywhere<bfloat16, int, 2>();
 }
+
+#if GPU_BUILD
+TEST_CASE("buckets are exact in sections, and when the helpers' entries do not fit") {
+  std::mt19937_64 random(5);
+  const auto draw = [&] { return draw_term<float>(spread::wide, random); };
+  const scatter_case<float, int> posed({keys::clustered, 140'001, 40'000}, draw, draw);
+  const support::buffer<float> out(posed.before);
+  const support::buffer<float> in(posed.values);
+  const support::buffer<int> picks(posed.indices);
+  const auto job = detail::job_of<detail::add_op>(device_span(out.data(), posed.asked.bins),
+                                                  device_span(picks.data(), picks.size()),
+                                                  device_span(in.data(), in.size()));
+  const detail::gpu_limits limits = detail::current_limits();
+  detail::bucket_plan plan =
+      detail::plan_sections<detail::exact_tally<float>>(job.sizes(), limits, 15, 0);
+  plan.helper_bytes = 16;
+  const support::buffer<std::byte> scratch(plan.bytes);
+  detail::enqueue_buckets(
+      job,
+      {{reinterpret_cast<detail::call_notes*>(scratch.data()), nullptr, true}, nullptr, limits},
+      plan);
+  CHECK(std::ranges::equal(out.read(), exact_results(posed), {}, bits_of<float>, bits_of<float>));
+}
+#endif

@@ -50,6 +50,15 @@ T draw_term(spread kind, std::mt19937_64& random) {
                       fraction);
 }
 
+template <class T, class I>
+std::vector<T> exact_results(const scatter_case<T, I>& posed) {
+  std::vector<T> expected = posed.before;
+  std::map<T*, std::vector<T>> terms;
+  posed.for_each_update(expected, [&](T& element, T value) { terms[&element].push_back(value); });
+  for (auto& [element, own] : terms) *element = exact_result(*element, std::move(own));
+  return expected;
+}
+
 template <class T, class I, int Rank>
 void check_exact(const scenario& asked, spread kind) {
   std::mt19937_64 random(13);
@@ -59,12 +68,8 @@ void check_exact(const scenario& asked, spread kind) {
     return draw_term<T>(random() % 9 == 0 ? spread::anything : kind, random);
   };
   const scatter_case<T, I> posed(asked, draw_old, [&] { return draw_term<T>(kind, random); });
-  std::vector<T> expected = posed.before;
-  std::map<T*, std::vector<T>> terms;
-  posed.for_each_update(expected, [&](T& element, T value) { terms[&element].push_back(value); });
-  for (auto& [element, own] : terms) *element = exact_result(*element, std::move(own));
   CAPTURE(kind);
-  posed.template check<Rank>(atomspan::op::add, expected, bits_of<T>);
+  posed.template check<Rank>(atomspan::op::add, exact_results(posed), bits_of<T>);
 }
 
 /// Every scenario with every spread. A slow machine takes a seeded two of those.

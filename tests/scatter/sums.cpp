@@ -72,10 +72,7 @@ TEST_CASE("every run gives the same bits") {
   const scatter_case<float, int> posed(
       {keys::uniform, is_slow ? 1 << 15 : 1 << 20, 1000}, [] { return 0.0F; },
       [&] { return normal(random); });
-  std::vector<std::vector<float>> terms(posed.before.size());
-  posed.for_each_update(terms, [](auto& own, float value) { own.push_back(value); });
-  std::vector<float> expected;
-  for (const auto& own : terms) expected.push_back(exact_result(0.0F, own));
+  const std::vector<float> expected = exact_results(posed);
   for (int run = 0; run < (GPU_BUILD ? 10 : 7); ++run)
     posed.check<1>(op::add, expected, bits_of<float>);
 }

@@ -62,6 +62,9 @@ template <class Job>
 static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call, bool checks) {
   using enum gpu_strategy;
   using Choices = choices_for<Job>;
+  [[maybe_unused]] const auto of_buckets = [&] {
+    return plan_buckets<typename Job::tally>(job.sizes(), call.limits);
+  };
   if constexpr (Choices::has_groups) {
     if (strategy == groups) return detail::enqueue_groups(job, call);
   }
@@ -74,9 +77,9 @@ static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call,
   }
   if constexpr (Choices::has_buckets) {
     if constexpr (Job::tally::gathers) {
-      if (strategy == buckets) return detail::enqueue_buckets(job, call);
+      if (strategy == buckets) return detail::enqueue_buckets(job, call, of_buckets());
     } else if (strategy == buckets_if_spread) {
-      detail::enqueue_sample(job, call);
+      detail::enqueue_sample(job, call, of_buckets());
     }
   }
   if (strategy == streaming && checks) clear_scratch(call);
@@ -85,7 +88,7 @@ static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call,
   if constexpr (!Job::tally::gathers) {
     if (!is_idle) detail::enqueue_stream(job, call, checks);
     if constexpr (Choices::has_buckets) {
-      if (strategy == buckets_if_spread) detail::enqueue_buckets(job, call);
+      if (strategy == buckets_if_spread) detail::enqueue_buckets(job, call, of_buckets());
     }
   }
 }

@@ -86,18 +86,16 @@ static void enqueue_table(const Job& job, const gpu_call& call, index_t least_wo
 }
 
 template <class Job>
-static void enqueue_sample(const Job& job, const gpu_call& call) {
+static void enqueue_sample(const Job& job, const gpu_call& call, const bucket_plan& plan) {
   detail::launch(sample_keys<Job>, 1, scatter_threads, block_notes_bytes + sample_marks / 8,
-                 call.stream, job, call.state,
-                 plan_buckets<typename Job::tally>(job.sizes(), call.limits).zeroed_bytes);
+                 call.stream, job, call.state, plan.zeroed_bytes);
 }
 
 /// Where streaming would do too, a sample has come first, and may leave these kernels idle.
 template <class Job>
-static void enqueue_buckets(const Job& job, const gpu_call& call) {
+static void enqueue_buckets(const Job& job, const gpu_call& call, const bucket_plan& plan) {
   using Tally = typename Job::tally;
   using Output = typename Job::output;
-  const bucket_plan plan = plan_buckets<Tally>(job.sizes(), call.limits);
   if (Tally::gathers) clear_scratch(call, plan.zeroed_bytes);
   // The first section checks every index, and the notes last for all.
   for (index_t first = 0; first < job.bins(); first += plan.section_bins) {
