@@ -56,7 +56,7 @@ bool scatter_lands(kind memory, index_t columns, Op op) {
   } else {
     scatter_reduce(on_gpu{}, out, device_span(picks.data(), count), number<T>(1), op);
   }
-  const float expected = std::is_same_v<Op, detail::add_op> ? 3 : 1;
+  const float expected = std::is_same_v<Op, detail::maximum_op> ? 1 : 3;
   return std::ranges::all_of(out, [&](T found) { return static_cast<float>(found) == expected; });
 }
 
@@ -112,8 +112,12 @@ TEST_CASE("scatter is right in every kind of memory") {
     CAPTURE(memory);
     CHECK(scatter_lands<float>(memory, 1, op::add));
     CHECK(scatter_lands<float>(memory, 5, op::add));
-    CHECK(scatter_lands<int>(memory, 1, op::maximum));
+    CHECK(scatter_lands<float>(memory, 8, op::add));
     CHECK(scatter_lands<half>(memory, 1, op::add));
+    CHECK(scatter_lands<float>(memory, 1, op::unordered_add));
+    CHECK(scatter_lands<float>(memory, 5, op::unordered_add));
+    CHECK(scatter_lands<half>(memory, 1, op::unordered_add));
+    CHECK(scatter_lands<int>(memory, 1, op::maximum));
   }
   CHECK(executor::counts.dropped == 0);
 }

@@ -5,6 +5,7 @@ foreach arch : nvcc.found() ? get_option('nvidia_archs') : []
   endif
 endforeach
 
+rational_scatter = {'sources': files('rational.cpp'), 'runner': files('../exact/rational.py')}
 programs += {
   'scatter': {
     'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp'),
@@ -26,12 +27,9 @@ programs += {
     'fast_math': true,
     'slow': ['cuda', 'hip'],
   },
-  'scatter-rational': {
-    'sources': files('rational.cpp'),
-    'runner': files('../exact/rational.py'),
-    'for': one_target,
-    'slow': ['cuda', 'hip'],
-  },
+  'scatter-rational': rational_scatter + {'for': one_target, 'slow': ['cuda', 'hip']},
+  'scatter-separate': rational_scatter + {'for': ['cuda'], 'separate': true},
+  'scatter-debug': rational_scatter + {'for': ['cuda'], 'separate': true, 'debug_device': true, 'slow': ['cuda']},
   'scatter-sums': {'sources': files('sums.cpp', 'scratch.cpp'), 'for': one_target},
   'scatter-wide': {
     'sources': files('wide.cpp'),

@@ -106,7 +106,7 @@ TEST_CASE("pairs of halves are exact, in rows of any length") {
   const support::buffer<int> picks(std::vector{1, 1, 1});
   for (const auto& [bins, columns] : shapes{{2, 1}, {9000, 1}, {9000, 8}, {9000, 9}}) {
     std::vector<half2> terms;
-    for (const half2 term : {pair(2048, 60'000), pair(1, 60'000), pair(0x1p-24F, -60'000)})
+    for (const half2& term : {pair(2048, 60'000), pair(1, 60'000), pair(0x1p-24F, -60'000)})
       terms.insert(terms.end(), static_cast<std::size_t>(columns), term);
     const support::buffer<half2> in(terms);
     const support::buffer<half2> out(index_t{bins} * columns);

@@ -94,8 +94,8 @@ namespace target = host_backend;
 #endif
 
 // Follows a lambda's parameters. clang would leave one on a cold path as a call, and all that it
-// captures would then live on the stack.
-#if ATOMSPAN_CLANG_KERNELS
+// captures would then live on the stack. Under -G with -rdc, it would escape the launch bounds.
+#if ATOMSPAN_CLANG_KERNELS || (defined(__CUDACC_DEBUG__) && defined(__CUDACC_RDC__))
 #define ATOMSPAN_INLINED __attribute__((always_inline))
 #else
 #define ATOMSPAN_INLINED
@@ -104,19 +104,30 @@ namespace target = host_backend;
 // Whether this is nvcc's -G, where work that an optimiser would remove or postpone is really done.
 #if defined(__CUDACC_DEBUG__)
 #define ATOMSPAN_UNOPTIMISED true
-// Inlined there, a large function would hold its registers for the whole kernel.
-#define ATOMSPAN_LARGE_FUNCTION __host__ __device__ __noinline__
 #else
 #define ATOMSPAN_UNOPTIMISED false
+#endif
+
+// Inlined there, a large function would hold its registers for the whole kernel. If other files
+// could call it, it might take more than a caller's launch bounds allow, and then not link.
+#if defined(__CUDACC_DEBUG__)
+#define ATOMSPAN_LARGE_FUNCTION static __host__ __device__ __noinline__
+#else
 #define ATOMSPAN_LARGE_FUNCTION ATOMSPAN_FUNCTION
 #endif
 
 // A rare path, of which a CUDA kernel gets one copy and not one for each use.
 #if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP
 #define ATOMSPAN_RARE_FUNCTION __host__ __device__ __noinline__
-#define ATOMSPAN_RARE_DEVICE __device__ __noinline__
 #else
 #define ATOMSPAN_RARE_FUNCTION ATOMSPAN_FUNCTION
+#endif
+
+// The same in the library's own kernels. With separate compilation, a function knows nothing of its
+// caller's launch bounds, and may take more registers than they allow.
+#if defined(__CUDA_ARCH__) && !ATOMSPAN_HIP && !defined(__CUDACC_RDC__) && !defined(__CLANG_RDC__)
+#define ATOMSPAN_RARE_DEVICE __device__ __noinline__
+#else
 #define ATOMSPAN_RARE_DEVICE ATOMSPAN_DEVICE
 #endif
 

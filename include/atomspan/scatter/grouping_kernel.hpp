@@ -194,7 +194,7 @@ class row_grouper {
 };
 
 template <class Job>
-static __global__ void __launch_bounds__(scatter_threads, 2)
+static __global__ void __launch_bounds__(scatter_threads, ATOMSPAN_UNOPTIMISED ? 1 : 2)
     group_rows(Job job, group_plan plan, call_state call, grouping_step step) {
   row_grouper<Job>(job, plan, call).run(step);
 }
