@@ -112,6 +112,9 @@ namespace target = host_backend;
 // could call it, it might take more than a caller's launch bounds allow, and then not link.
 #if defined(__CUDACC_DEBUG__)
 #define ATOMSPAN_LARGE_FUNCTION static __host__ __device__ __noinline__
+#elif ATOMSPAN_HIP && defined(__AMDGCN__) && !defined(__OPTIMIZE__)
+// Unoptimised, every copy has its own stack, and scatter's kernels would need more than there is.
+#define ATOMSPAN_LARGE_FUNCTION __attribute__((host, device, noinline)) inline
 #else
 #define ATOMSPAN_LARGE_FUNCTION ATOMSPAN_FUNCTION
 #endif

@@ -27,10 +27,12 @@ struct kept_pools {
   std::map<int, entry> of_device;
 };
 
+namespace {
+
 /// The default pool gives its memory back at every synchronisation, and mapping it again takes
-/// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, which the
-/// driver takes back if an allocation needs it, and leaves the user's pool as it is.
-static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
+/// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, and leaves
+/// the user's pool as it is.
+inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
   using Pool = ATOMSPAN_GPU(MemPool_t);
   auto& pools = kept_pools<Pool>::instance();
   const int device = current_device();
@@ -55,8 +57,6 @@ static inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
   }
   return kept.pool;
 }
-
-namespace {
 
 /// Use it under a `beside_captures`.
 class scratch {
