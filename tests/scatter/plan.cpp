@@ -95,6 +95,15 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
   CHECK(reached.size() == static_cast<std::size_t>(host_strategy::count));
 }
 
+TEST_CASE("rows of a loop that always writes get relief from hot bins") {
+  using bytes = reducer<add_op, unsigned char>;
+  for (const scatter_sizes sizes :
+       {scatter_sizes{1000, 16, 300, true}, {100'000'000, 1 << 17, 3, true}})
+    CHECK(plan_stream<bytes>(sizes, h100, false).table.slots > 0);
+  CHECK(plan_of<add_op, unsigned char>({100'000, 1 << 20, 300, true}, h100).strategy ==
+        gpu_strategy::groups);
+}
+
 TEST_CASE("an unordered sum of floats or doubles takes no scratch") {
   for (const scatter_sizes sizes :
        {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {

@@ -99,8 +99,10 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
     if (wide && (!dense || terms >= 1 << 20)) return groups;
     return dense ? through_states : for_narrow_rows();
   } else {
-    // Where bins are seldom met twice, there is little to gather.
-    if (wide && terms >= 1 << 21 && sizes.updates >= sizes.bins / 8) return groups;
+    // Extremes gain only where bins are met again. Other loops also need relief from hot rows.
+    const bool repeats =
+        !extremum<typename Tally::reducer::operation> || sizes.updates >= sizes.bins / 8;
+    if (wide && terms >= 1 << 21 && repeats) return groups;
     if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)
       return buckets_if_spread;
     // Applying the states then costs less than reading the indices twice.

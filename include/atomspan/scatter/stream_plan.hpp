@@ -2,6 +2,7 @@
 // they meet them.
 #pragma once
 
+#include <atomspan/core/operations.hpp>
 #include <atomspan/reduce/table_shape.hpp>
 #include <atomspan/scatter/sizes.hpp>
 
@@ -61,17 +62,18 @@ inline stream_strategy strategy_of(table_shape table, bool has_rows) {
   return table.width > 1 ? elements_in_copies : elements_in_table;
 }
 
-/// A thread of the row kernel makes its updates one after another, which takes long if they are few
-/// or each is a loop. So it needs many rows for each of a few bins, or a great many cheap ones.
-inline bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
+/// A thread of the row kernel makes its updates one after another, which takes long if they are
+/// few. But without its table, a loop that always writes would crawl on a hot row. An extreme
+/// mostly just reads. `is_cheap` says that one instruction commits a state.
+template <class Op>
+bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   const index_t elements = sizes.updates * sizes.columns;
   if (elements > index_t{1} << 31) return true;  // more than the other kernel can count
   if (is_cheap) return elements >= (sizes.updates >= 64 * sizes.bins ? 1 << 16 : 1 << 21);
-  return elements >= 1 << 20 && sizes.updates >= 256 * sizes.bins &&
-         sizes.bins * std::clamp<index_t>(sizes.columns, group_size, 128) <= 1 << 14;
+  return sizes.updates > 128 && (!extremum<Op> || sizes.updates >= 32 * sizes.bins);
 }
 
-/// For one update or more. `is_cheap` says that one instruction commits a state.
+/// For one update or more.
 template <class Reducer>
 stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = true) {
   using State = typename Reducer::state;
@@ -84,7 +86,7 @@ stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = tru
                        static_cast<unsigned>(threads), table};
   };
 
-  if (sizes.has_rows && !gains_by_row_table(sizes, is_cheap)) {
+  if (sizes.has_rows && !gains_by_row_table<typename Reducer::operation>(sizes, is_cheap)) {
     const index_t blocks =
         divided_up(std::max<index_t>(sizes.updates * sizes.columns, 1), single_threads);
     return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
