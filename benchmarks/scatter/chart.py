@@ -41,7 +41,10 @@ def draw(rows: list[dict[str, str]]) -> list[str]:
         label(LEFT + 110 * len(SERIES), 44, "┆ " + FLOOR),
     ]
     for i, (name, colour) in enumerate(SERIES.items()):
-        parts.append(label(LEFT + 110 * i, 44, "■ " + name.strip("`"), f'fill="{colour}"'))
+        legend = {"atomspan": "atomspan, exact", "plain kernel": "atomicAdd"}.get(
+            name, name.strip("`")
+        )
+        parts.append(label(LEFT + 110 * i, 44, "■ " + legend, f'fill="{colour}"'))
     for tick in (0.1, 1, 10, 100):
         parts.append(f'<path d="M{x_of(tick)} {TOP - 6}V{bottom}" stroke="#ddd"/>')
         parts.append(label(x_of(tick), bottom + 16, str(tick), 'text-anchor="middle"'))

@@ -38,7 +38,7 @@ EMBEDDING = [
 ]
 HEADINGS = {
     "asynchronous": "atomspan",
-    "slowest": "slowest run",
+    "slowest": "95th percentile",
     "checking": "default call",
     "reading": "read the inputs",
     "plain": "plain kernel",
