@@ -6,7 +6,11 @@ import sys
 from tests.support.tools import INCLUDE, attempt, finish, need, source
 
 build, compiler, flags = sys.argv[1], need(sys.argv[2]), sys.argv[3:]
-GPU_ONLY = r"/gpu/|/(gpu|gpu_store|runs|hot_keys|libcu|.*kernel.*)\.hpp"
+GPU_ONLY = (
+    r"/gpu/|/(gpu|gpu_store|runs|hot_keys|libcu|.*kernel.*|expansion)\.hpp"
+    r"|scatter/(block_work|bucket_(commit|helpers|reader|table)|commit|launches|notes|.*_tallies"
+    r"|range_finder|slab|terms)\.hpp"
+)
 
 
 def belongs(name):

@@ -64,9 +64,11 @@ struct exact_format {
   static constexpr fixed_range range{Low, High};
   static constexpr bool is_fixed = Low != full_range.low || High != full_range.high;
 
-  static constexpr int precision = float_range<Float>::precision;
-  static constexpr int beyond = float_range<Float>::beyond;
-  static constexpr int least = float_range<Float>::least;
+  /// Any other type should meet the assertion alone.
+  using limits = float_range<lib::conditional_t<sizeof(Float) == 4, float, double>>;
+  static constexpr int precision = limits::precision;
+  static constexpr int beyond = limits::beyond;
+  static constexpr int least = limits::least;
 
   /// The 18 centres a window on 1, so that the commonest magnitudes share one.
   static constexpr int lowest = is_fixed ? greater(Low, least) : least - 18;
