@@ -125,6 +125,12 @@ foreach name, program : programs
   endforeach
 endforeach
 
+by_torch = 'scatter-numpy-cuda' in binaries
+test('scatter-torch-cuda', python,
+  args: by_torch ? [files('scatter/differential.py'), '--torch', binaries['scatter-numpy-cuda']]
+                 : [absent, 'scatter-numpy-cuda is not built'],
+  env: test_env, suite: ['cuda', 'tools'], timeout: 900)
+
 subdir('examples')
 
 subdir('code')

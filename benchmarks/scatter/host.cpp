@@ -44,7 +44,7 @@ bool race(pattern kind, int bits, std::vector<int>& keys, const std::vector<floa
     for (index_t i = 0; i < count; ++i) sums[indices.data()[i]] += in.data()[i];
   });
   const auto job =
-      detail::job_of<detail::add_op>(device_span(outputs[1].data(), bins), indices, in);
+      detail::arguments_of<detail::add_op>(device_span(outputs[1].data(), bins), indices, in);
   const double one = milliseconds([&] { detail::scatter_on_host(job, [] { return 1; }); });
   const double all = milliseconds(
       [&] { scatter_add(on_host, device_span(outputs[2].data(), bins), indices, in); });

@@ -19,19 +19,18 @@ namespace ATOMSPAN_NAMESPACE {
 
 namespace detail {
 
-template <class Job>
-void run_scatter(on_host_t /*where*/, const Job& job) {
-  detail::check_overlaps(job);
-  detail::scatter_on_host(job, std::thread::hardware_concurrency);
+template <class Arguments>
+void run_scatter(on_host_t /*where*/, const Arguments& arguments) {
+  detail::scatter_on_host(arguments, std::thread::hardware_concurrency);
 }
 
 #if ATOMSPAN_HAS_GPU
-template <class Job>
-static void run_scatter(const on_gpu& where, const Job& job) {
-  detail::check_overlaps(job);
+template <class Arguments>
+static void run_scatter(const on_gpu& where, const Arguments& arguments) {
   fault_record* faults = nullptr;
-  if (where.log != nullptr) faults = view_access::faults(where.log->watch(job.indices)).on_gpu;
-  detail::scatter_on_gpu(job, where, faults);
+  if (where.log != nullptr)
+    faults = view_access::faults(where.log->watch(device_span<char>())).on_gpu;
+  detail::scatter_on_gpu(arguments, where, faults);
 }
 
 template <class Where>
@@ -41,99 +40,84 @@ template <class Where>
 concept scatter_place = one_of<Where, on_host_t>;
 #endif
 
-template <class Op>
-concept scatter_operation = operation<in_any_grouping<Op>>;
-
-template <class Op, class T, class Layout, bounds Bounds, class Index, class IndexLayout,
-          bounds IndexBounds>
-auto job_without_values(const view<T, Layout, Bounds>& out,
-                        const view<Index, IndexLayout, IndexBounds>& indices) {
-  static_assert(reduces<in_any_grouping<Op>, T>,
-                "atomspan: scatter needs a writable output of a number type, and an operation of "
-                "op:: that suits the type and can be applied in any order");
-  static_assert(Layout::rank <= 2,
-                "atomspan: scatter's output has rank 1, or rank 2 for whole rows; reshape it");
-  static_assert(IndexLayout::rank == 1 && integer<lib::remove_const_t<Index>>,
-                "atomspan: scatter's indices are a span of integers of rank 1; ravel them");
-  using Number = number_t<T>;
-  return scatter_job<Number, Number, lib::remove_const_t<Index>, Bounds, Op, Layout::rank>{
-      detail::as_rows<Number>(out), atomspan::with_bounds<bounds::unchecked>(indices), {}, {}};
-}
-
-template <class Op, class Out, class Indices, plain_span Values>
-auto job_of(const Out& out, const Indices& indices, const Values& values) {
-  static_assert(
-      lib::is_same_v<typename Values::value_type, typename Out::value_type> &&
-          Values::rank == Out::rank,
-      "atomspan: scatter's values have the type and rank of its output, or are one scalar");
-  auto job = detail::job_without_values<Op>(out, indices);
-  job.values = detail::as_rows<const typename decltype(job)::value_type>(values);
-  detail::check_shapes(job);
-  return job;
-}
-
-template <class Op, class Out, class Indices>
-auto job_of_scalar(const Out& out, const Indices& indices, const typename Out::value_type& value) {
-  auto job = detail::job_without_values<Op>(out, indices);
-  job.scalar = detail::bit_cast<typename decltype(job)::value_type>(value);
-  return job;
-}
+template <class Out>
+using scalar_for = operand_t<typename Out::value_type>;
 
 }  // namespace detail
-
-namespace op {
-/// For scatter: floating sums in no fixed order, where `add` gives the exact sum, rounded once.
-inline constexpr detail::unordered_add_op unordered_add{};
-}  // namespace op
 
 // These are static, so that each file launches the kernels that it compiled.
 //
 // With `on_host` and `on_gpu{stream}` they return when done: a bad index throws, and the output is
 // unchanged. Under `on_gpu{stream, log}` it is dropped and logged.
 
-/// `out` has rank 1, or rank 2 for whole rows, and its policy judges the indices. `values` is a
-/// span of the same type and rank with a row for each index.
+/// `out` has any rank, and its policy judges the indices. Indices of rank 1 pick whole slices along
+/// the options' axis, and those of its rank pick single elements. `values` has a type that converts
+/// to the output's without loss, and broadcasts as in NumPy.
 template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
           detail::plain_span Values, detail::scatter_operation Op>
 static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
-                           const Values& values, Op /*op*/) {
-  detail::run_scatter(where, detail::job_of<Op>(out, indices, values));
+                           const Values& values, Op /*op*/, scatter_options options = {}) {
+  detail::run_scatter(where, detail::arguments_of<Op>(out, indices, values, options));
 }
 
 /// One value for every update.
 template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
           detail::scatter_operation Op>
 static void scatter_reduce(const Where& where, const Out& out, const Indices& indices,
-                           detail::operand_t<typename Out::value_type> value, Op /*op*/) {
-  detail::run_scatter(where, detail::job_of_scalar<Op>(out, indices, value));
+                           detail::scalar_for<Out> value, Op /*op*/, scatter_options options = {}) {
+  const typename Out::value_type scalar = value;
+  detail::run_scatter(where, detail::arguments_of<Op>(out, indices, scalar, options));
 }
 
 template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices,
           detail::plain_span Values>
 static void scatter_add(const Where& where, const Out& out, const Indices& indices,
-                        const Values& values) {
-  atomspan::scatter_reduce(where, out, indices, values, op::add);
+                        const Values& values, scatter_options options = {}) {
+  atomspan::scatter_reduce(where, out, indices, values, op::add, options);
 }
 
 template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Indices>
 static void scatter_add(const Where& where, const Out& out, const Indices& indices,
-                        detail::operand_t<typename Out::value_type> value) {
-  atomspan::scatter_reduce(where, out, indices, value, op::add);
+                        detail::scalar_for<Out> value, scatter_options options = {}) {
+  atomspan::scatter_reduce(where, out, indices, value, op::add, options);
+}
+
+/// An element that an index names becomes the greatest of its updates, or a NaN among them.
+/// `positions`, shaped like `out`, gets where the first such update lies along the axis, or -1.
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Positions,
+          detail::plain_span Indices, detail::plain_span Values>
+static void scatter_arg_max(const Where& where, const Out& out, const Positions& positions,
+                            const Indices& indices, const Values& values,
+                            scatter_options options = {}) {
+  detail::run_scatter(where, detail::arguments_with_positions<detail::maximum_op>(
+                                 out, positions, indices, values, options));
+}
+
+template <detail::scatter_place Where, detail::plain_span Out, detail::plain_span Positions,
+          detail::plain_span Indices, detail::plain_span Values>
+static void scatter_arg_min(const Where& where, const Out& out, const Positions& positions,
+                            const Indices& indices, const Values& values,
+                            scatter_options options = {}) {
+  detail::run_scatter(where, detail::arguments_with_positions<detail::minimum_op>(
+                                 out, positions, indices, values, options));
 }
 
 #if ATOMSPAN_HAS_GPU
 /// What `with_scratch` needs for these arguments on the current GPU. It reads none of their memory.
+/// Positions need no more than `op::maximum` or `op::minimum` does with `.replace`.
 template <detail::plain_span Out, detail::plain_span Indices, detail::plain_span Values,
           detail::scatter_operation Op>
 static index_t scatter_scratch_bytes(const Out& out, const Indices& indices, const Values& values,
-                                     Op /*op*/) {
-  return detail::scratch_bytes_of(detail::job_of<Op>(out, indices, values));
+                                     Op /*op*/, scatter_options options = {}) {
+  return detail::scratch_bytes_of(detail::arguments_of<Op>(out, indices, values, options));
 }
 
 template <detail::plain_span Out, detail::plain_span Indices, detail::scatter_operation Op>
 static index_t scatter_scratch_bytes(const Out& out, const Indices& indices,
-                                     detail::operand_t<typename Out::value_type> value, Op /*op*/) {
-  return detail::scratch_bytes_of(detail::job_of_scalar<Op>(out, indices, value));
+                                     detail::scalar_for<Out> value, Op /*op*/,
+                                     scatter_options options = {}) {
+  const typename Out::value_type scalar = value;
+  return detail::scratch_bytes_of(detail::arguments_of<Op>(out, indices, scalar, options));
 }
 #endif
 

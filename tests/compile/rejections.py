@@ -115,7 +115,34 @@ ASSERTIONS = [
     (
         f"scatter_add(on_host, {ROW}, {ROW}, any<device_span<float>>());",
         f"scatter_add(on_host, {ROW}, {ROW}, {ROW});",
-        "type and rank of its output",
+        "without loss",
+    ),
+    *(
+        (
+            f"scatter_add(on_host, any<device_span<{out}>>(), {ROW}, any<device_span<{wrong}>>());",
+            f"scatter_add(on_host, any<device_span<{out}>>(), {ROW}, any<device_span<{right}>>());",
+            rule,
+        )
+        for out, wrong, right, rule in [
+            ("float", "int", "short", "without loss"),
+            ("unsigned", "short", "bool", "without loss"),
+            ("float", "float, 2", "float", "higher rank"),
+        ]
+    ),
+    (
+        f"scatter_reduce(on_host, {ROW}, {ROW}, 1, op::mean);",
+        f"scatter_reduce(on_host, {ROW}, {ROW}, 1, op::assign);",
+        "suits the type",
+    ),
+    (
+        "scatter_add(on_host, any<device_span<int, 3>>(), any<device_span<int, 2>>(), 1);",
+        "scatter_add(on_host, any<device_span<int, 2>>(), any<device_span<int, 2>>(), 1);",
+        "indices are a span of integers",
+    ),
+    (
+        f"scatter_arg_max(on_host, {ROW}, {ROW}, {ROW}, {ROW});",
+        f"scatter_arg_max(on_host, {ROW}, any<device_span<std::int64_t>>(), {ROW}, {ROW});",
+        "positions are a writable span",
     ),
     ("exact_span<int> s;", "exact_span<float> s;", "of float or double"),
     (

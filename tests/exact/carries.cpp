@@ -123,8 +123,7 @@ TEST_CASE("words near their limit are carried") {
 }
 
 TEST_CASE("one cell takes over 2^33 terms of the largest digit" *
-          doctest::skip(!GPU_BUILD || ON_EXECUTOR ||
-                        std::getenv("ATOMSPAN_UNDER_MEMCHECK") != nullptr)) {
+          doctest::skip(!GPU_BUILD || ON_EXECUTOR || testing::is_under_memcheck())) {
   check_billions<float, full_range>(20);
   check_billions<double, full_range>(20);
   check_billions<float, fixed>(20);

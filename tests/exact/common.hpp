@@ -11,6 +11,7 @@
 #include "support/buffer.hpp"
 #include "support/here.hpp"
 #include "support/launch.hpp"
+#include "tests/support/machine.hpp"
 
 namespace testing {
 

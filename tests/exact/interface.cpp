@@ -123,8 +123,7 @@ TEST_CASE("sums can be moved, and can be none") {
 }
 
 // compute-sanitizer counts the failure as an error of the program's.
-TEST_CASE("a failed allocation names fixed_range" *
-          doctest::skip(std::getenv("ATOMSPAN_UNDER_MEMCHECK") != nullptr)) {
+TEST_CASE("a failed allocation names fixed_range" * doctest::skip(testing::is_under_memcheck())) {
   constexpr index_t cells = index_t{1} << 50;
   CHECK_THROWS_WITH_AS(exact_sums<float>(support::here(), cells), doctest::Contains("fixed_range"),
                        std::conditional_t<GPU_BUILD, gpu_error, std::bad_alloc>);

@@ -55,7 +55,8 @@ TEST_CASE("bad shapes and overlaps are refused before anything is written") {
   const device_span others(zeros.data(), 8);
   const auto first = cells.slice(range{0, 4});
   CHECK_THROWS_WITH_AS(scatter_add(here(), cells, others, others.slice(range{1, none})),
-                       "atomspan: scatter needs 8 x 1 values, a row for each index, but has 7 x 1",
+                       "atomspan: scatter cannot broadcast its values to (8): the output has shape "
+                       "(8), the indices (8) and the values (7), along axis 0",
                        shape_error);
   CHECK_THROWS_AS(
       scatter_add(here(), cells.reshape(2, 4), others.slice(range{0, 4}), others.reshape(4, 2)),
@@ -93,9 +94,15 @@ TEST_CASE("no overlap goes unnoticed") {
   for (int round = 0; round < 3000; ++round) {
     const auto a = draw();
     const auto b = draw();
-    CHECK(detail::overlaps_itself(detail::footprint_of(a)) == (shared(a, a) > a.size()));
-    CHECK((shared(a, b) == 0 ||
-           detail::may_overlap(detail::footprint_of(a), detail::footprint_of(b))));
+    using held = detail::held_array<int, 2>;
+    CHECK(held(a).memory().may_overlap_itself() == (shared(a, a) > a.size()));
+    CHECK((shared(a, b) == 0 || held(a).memory().may_overlap(held(b).memory())));
+
+    const detail::bare_span<int, 3> c(cells + 100, {1 + below(3), 1 + below(3), 1 + below(3)},
+                                      {below(25) - 12, below(9) - 4, below(31) - 15});
+    const detail::held_array<int, 3> deep(c);
+    CHECK((shared(c, c) == c.size() || deep.memory().may_overlap_itself()));
+    CHECK((shared(a, c) == 0 || deep.memory().may_overlap(held(a).memory())));
   }
 }
 

@@ -27,9 +27,10 @@ TEST_CASE("buckets are exact in sections, and when the helpers' entries do not f
   const support::buffer<float> out(posed.before);
   const support::buffer<float> in(posed.values);
   const support::buffer<int> picks(posed.indices);
-  const auto job = detail::job_of<detail::add_op>(device_span(out.data(), posed.asked.bins),
-                                                  device_span(picks.data(), picks.size()),
-                                                  device_span(in.data(), in.size()));
+  const auto job = detail::arguments_of<detail::add_op>(device_span(out.data(), posed.asked.bins),
+                                                        device_span(picks.data(), picks.size()),
+                                                        device_span(in.data(), in.size()))
+                       .job();
   const detail::gpu_limits limits = detail::current_limits();
   detail::bucket_plan plan =
       detail::plan_sections<detail::exact_tally<float>>(job.sizes(), limits, 15, 0);

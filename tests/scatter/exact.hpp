@@ -50,16 +50,26 @@ T draw_term(spread kind, std::mt19937_64& random) {
                       fraction);
 }
 
+/// The exact sum as a double, over the count.
+template <class T>
+T exact_mean(const std::vector<T>& terms) {
+  std::vector<double> wide;
+  for (const T term : terms) wide.push_back(static_cast<double>(format<T>::decode(term)));
+  const double mean = exact_result(0.0, wide) / static_cast<double>(terms.size());
+  return std::isnan(mean) ? exact_result(T{}, terms) : format<T>::encode(mean);
+}
+
 template <class T, class I>
-std::vector<T> exact_results(const scatter_case<T, I>& posed) {
+std::vector<T> exact_results(const scatter_case<T, I>& posed, bool averages = false) {
   std::vector<T> expected = posed.before;
   std::map<T*, std::vector<T>> terms;
   posed.for_each_update(expected, [&](T& element, T value) { terms[&element].push_back(value); });
-  for (auto& [element, own] : terms) *element = exact_result(*element, std::move(own));
+  for (auto& [element, own] : terms)
+    *element = averages ? exact_mean(own) : exact_result(*element, std::move(own));
   return expected;
 }
 
-template <class T, class I, int Rank>
+template <class T, class I, int Rank, class Op = atomspan::detail::add_op>
 void check_exact(const scenario& asked, spread kind) {
   std::mt19937_64 random(13);
   const auto draw_old = [&] {
@@ -69,16 +79,17 @@ void check_exact(const scenario& asked, spread kind) {
   };
   const scatter_case<T, I> posed(asked, draw_old, [&] { return draw_term<T>(kind, random); });
   CAPTURE(kind);
-  posed.template check<Rank>(atomspan::op::add, exact_results(posed), bits_of<T>);
+  posed.template check<Rank>(
+      Op{}, exact_results(posed, std::is_same_v<Op, atomspan::detail::mean_op>), bits_of<T>);
 }
 
 /// Every scenario with every spread. A slow machine takes a seeded two of those.
-template <class T, class I, int Rank>
+template <class T, class I, int Rank, class Op = atomspan::detail::add_op>
 void check_exact_everywhere() {
   int turn = sizeof(T) + Rank + (std::getenv("ATOMSPAN_LANES") != nullptr ? 3 : 0);
   for (const scenario& asked : Rank == 1 ? element_scenarios() : row_scenarios()) {
     for (int i = 0; i < (is_slow ? 2 : 7); ++i)
-      check_exact<T, I, Rank>(asked, static_cast<spread>(turn++ % 7));
+      check_exact<T, I, Rank, Op>(asked, static_cast<spread>(turn++ % 7));
   }
 }
 

@@ -33,7 +33,7 @@ std::vector<scatter_sizes> sizes_of_scenarios() {
 
 template <class Reducer>
 void check_fits(scatter_sizes sizes, gpu_limits gpu) {
-  const stream_plan plan = plan_stream<Reducer>(sizes, gpu);
+  const stream_plan plan = plan_stream<Reducer>(sizes, gpu, sizes.bins % 2 == 0);
   const row_bands bands(sizes.columns);
   INFO(sizes.updates, " into ", sizes.bins, " x ", sizes.columns);
   CHECK(static_cast<index_t>(plan.table.bytes<typename Reducer::state>()) <= gpu.shared_bytes);
@@ -70,28 +70,35 @@ void check_scratch(scatter_sizes sizes, gpu_limits gpu) {
 TEST_CASE("the scenarios of the result tests reach every strategy") {
   for (const gpu_limits gpu : gpus) {
     std::set<stream_strategy> reached;
-    for (const scatter_sizes sizes : sizes_of_scenarios())
-      reached.insert(plan_stream<sums>(sizes, gpu).strategy);
+    constexpr bool is_cheap = has_instruction_for<add_op, float>;
+    for (const scatter_sizes sizes : sizes_of_scenarios()) {
+      if (sizes.terms() != 0) reached.insert(plan_stream<sums>(sizes, gpu, is_cheap).strategy);
+    }
     for (const auto& asked : testing::large_row_scenarios())
       reached.insert(
-          plan_stream<sums>({asked.count, asked.bins, asked.columns, true}, gpu).strategy);
+          plan_stream<sums>({asked.count, asked.bins, asked.columns, true}, gpu, is_cheap)
+              .strategy);
     CAPTURE(gpu.multiprocessors);
     CHECK(reached.size() == static_cast<std::size_t>(stream_strategy::count));
   }
   for (const gpu_limits gpu : gpus) {
     std::set<gpu_strategy> exact;
+    std::set<gpu_strategy> means;
     std::set<gpu_strategy> unordered;
     for (const scatter_sizes sizes : sizes_of_scenarios()) {
       exact.insert(plan_of<add_op, float>(sizes, gpu).strategy);
+      means.insert(plan_of<mean_op, float>(sizes, gpu).strategy);
       unordered.insert(plan_of<unordered_add_op, brain16>(sizes, gpu).strategy);
     }
     using enum gpu_strategy;
     CHECK(exact == std::set{streaming, sums_in_table, buckets, groups});
+    CHECK(means == std::set{streaming, buckets, groups});
     CHECK(unordered == std::set{streaming, through_states, buckets, groups});
   }
   std::set<host_strategy> reached;
   for (const scatter_sizes sizes : sizes_of_scenarios())
-    reached.insert(plan_on_host<exact_tally<float>>(sizes, [] { return 3; }).strategy);
+    reached.insert(
+        plan_on_host<exact_tally<float>>(sizes, threads_for(sizes, [] { return 3; })).strategy);
   CHECK(reached.size() == static_cast<std::size_t>(host_strategy::count));
 }
 
@@ -125,6 +132,9 @@ TEST_CASE("scratch is at most twice the inputs and 32 MiB, whatever the output's
     check_scratch<add_op, float>(sizes, gpu);
     check_scratch<add_op, double>(sizes, gpu);
     check_scratch<add_op, brain16>(sizes, gpu);
+    check_scratch<mean_op, float>(sizes, gpu);
+    check_scratch<mean_op, brain16>(sizes, gpu);
+    check_scratch<assign_op, unsigned char>(sizes, gpu);
     check_scratch<multiply_op, binary16>(sizes, gpu);
     check_scratch<maximum_op, unsigned char>(sizes, gpu);
     check_scratch<add_op, long long>(sizes, gpu);
@@ -133,7 +143,7 @@ TEST_CASE("scratch is at most twice the inputs and 32 MiB, whatever the output's
 
 TEST_CASE("the benchmark's workloads get the strategies that were measured") {
   const auto strategy = [](index_t updates, index_t bins, index_t columns) {
-    return plan_stream<sums>({updates, bins, columns, columns > 1}, h100).strategy;
+    return plan_stream<sums>({updates, bins, columns, columns > 1}, h100, true).strategy;
   };
   CHECK(strategy(1000, 1 << 20, 1) == stream_strategy::elements_straight);
   CHECK(strategy(1 << 26, 256, 1) == stream_strategy::elements_in_copies);

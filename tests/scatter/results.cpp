@@ -114,9 +114,10 @@ void check_sampled(Op /*op*/, operation which, keys kind, bool prefers_buckets) 
   const support::buffer<T> out(posed.before);
   const support::buffer<T> in(posed.values);
   const support::buffer<int> picks(posed.indices);
-  const auto job = detail::job_of<Op>(device_span(out.data(), posed.asked.bins),
-                                      device_span(picks.data(), picks.size()),
-                                      device_span(in.data(), in.size()));
+  const auto job = detail::arguments_of<Op>(device_span(out.data(), posed.asked.bins),
+                                            device_span(picks.data(), picks.size()),
+                                            device_span(in.data(), in.size()))
+                       .job();
   const detail::gpu_limits limits = detail::current_limits();
   const support::buffer<detail::call_notes> scratch(
       detail::plan_buckets<typename decltype(job)::tally>(job.sizes(), limits).bytes /

@@ -9,10 +9,6 @@ using namespace atomspan;
 using namespace testing;
 
 #if GPU_BUILD
-namespace {
-bool is_under_memcheck() { return std::getenv("ATOMSPAN_UNDER_MEMCHECK") != nullptr; }
-}  // namespace
-
 TEST_CASE("scratch that is too small or in use is refused") {
   const support::buffer<int> zeros(1000);
   const support::buffer<float> out(1 << 16);

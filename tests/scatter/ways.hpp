@@ -10,6 +10,7 @@
 #include "support/here.hpp"
 #include "tests/atomic/model.hpp"
 #include "tests/scatter/scenarios.hpp"
+#include "tests/support/machine.hpp"
 
 namespace testing {
 
@@ -30,21 +31,50 @@ inline std::vector<int> ways() {
   return is_slow ? std::vector{all[turn++ % all.size()]} : all;
 }
 
-template <class Out, class Indices, class Values, class Op>
-void scatter_by(int way, const Out& out, const Indices& indices, const Values& values,
-                [[maybe_unused]] Op op) {
-  using namespace atomspan;
 #if GPU_BUILD
-  if (way == 0) return scatter_reduce(on_gpu{}, out, indices, values, op);
-  const index_t bytes = scatter_scratch_bytes(out, indices, values, op);
+/// Calls run(where). `bytes` is the scratch that it may ask for.
+template <class Run>
+void on_gpu_by(int way, index_t bytes, const Run& run) {
+  if (way == 0) return run(atomspan::on_gpu{});
   const support::buffer<std::byte> scratch(bytes + 1);
   GPU_CALL(Memset, scratch.data(), 0xa5, scratch.bytes());
-  fault_log log;
-  scatter_reduce(on_gpu{nullptr, log}.with_scratch({scratch.data() + 1, bytes}), out, indices,
-                 values, op);
+  atomspan::fault_log log;
+  run(atomspan::on_gpu{nullptr, log}.with_scratch({scratch.data() + 1, bytes}));
   log.check();
+}
+#endif
+
+template <class Out, class Indices, class Values, class Op>
+void scatter_by(int way, const Out& out, const Indices& indices, const Values& values,
+                [[maybe_unused]] Op op, atomspan::scatter_options options = {}) {
+  using namespace atomspan;
+#if GPU_BUILD
+  on_gpu_by(way, scatter_scratch_bytes(out, indices, values, op, options),
+            [&](const on_gpu& where) { scatter_reduce(where, out, indices, values, op, options); });
 #else
-  detail::scatter_on_host(detail::job_of<Op>(out, indices, values), [way] { return way; });
+  detail::scatter_on_host(detail::arguments_of<Op>(out, indices, values, options),
+                          [way] { return way; });
+#endif
+}
+
+/// `op` is `maximum` or `minimum`.
+template <class Out, class Positions, class Indices, class Values, class Op>
+void find_by(int way, const Out& out, const Positions& positions, const Indices& indices,
+             const Values& values, [[maybe_unused]] Op op, index_t axis) {
+  using namespace atomspan;
+#if GPU_BUILD
+  const index_t bytes = scatter_scratch_bytes(out, indices, values, op, {axis, true});
+  on_gpu_by(way, bytes, [&](const on_gpu& where) {
+    if constexpr (Op::greatest) {
+      scatter_arg_max(where, out, positions, indices, values, {.axis = axis});
+    } else {
+      scatter_arg_min(where, out, positions, indices, values, {.axis = axis});
+    }
+  });
+#else
+  detail::scatter_on_host(
+      detail::arguments_with_positions<Op>(out, positions, indices, values, {.axis = axis}),
+      [way] { return way; });
 #endif
 }
 

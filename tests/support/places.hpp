@@ -1,7 +1,6 @@
 // Runs a body on cells in each kind of memory.
 #pragma once
 
-#include <cstdlib>
 #include <vector>
 
 #include <atomspan/atomspan.hpp>
@@ -11,6 +10,7 @@
 
 #include "support/buffer.hpp"
 #include "support/launch.hpp"
+#include "tests/support/machine.hpp"
 
 namespace testing {
 
@@ -22,8 +22,7 @@ enum class place { global, shared, pinned, managed, local };
 inline std::vector<place> places() {
   if (!GPU_BUILD) return {place::global};
   // compute-sanitizer refuses system scope, the default, on pinned memory across PCIe.
-  if (std::getenv("ATOMSPAN_UNDER_MEMCHECK") != nullptr)
-    return {place::global, place::shared, place::managed};
+  if (is_under_memcheck()) return {place::global, place::shared, place::managed};
   return {place::global, place::shared, place::pinned, place::managed};
 }
 

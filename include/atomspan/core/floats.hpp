@@ -66,6 +66,14 @@ ATOMSPAN_FUNCTION constexpr bool is_negative(Float value) {
   return (to_word(value) & sign_bit<Float>) != 0;
 }
 
+/// A subnormal crosses by its bits, so this is right where conversions flush.
+ATOMSPAN_FUNCTION double unflushed_double(float value) {
+  const unsigned magnitude = magnitude_bits(value);
+  if (magnitude >> 23 != 0) return opaque(static_cast<double>(value));
+  const double small = opaque(static_cast<double>(magnitude) * 0x1p-149);
+  return detail::bit_cast<double>(to_word(small) | (is_negative(value) ? sign_bit<double> : 0));
+}
+
 /// An integer that orders the numbers as they lie on the line, with -0 below +0.
 template <float_format Float>
 ATOMSPAN_FUNCTION constexpr word_t<Float> order_key(Float value) {

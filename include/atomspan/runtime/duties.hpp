@@ -28,8 +28,10 @@ template <class Float>
 concept arithmetic = requires(Float a, float wide, binary16 narrow) {
   { target::exact_sum(a, a) } -> is<Float>;
   { target::exact_product(a, a) } -> is<Float>;
+  { target::exact_fma(1.0, 1.0, 1.0) } -> is<double>;
   { target::sum_of(int96{}, int96{}) } -> is<int96>;
   { target::leading_zeros(1ULL) } -> is<int>;  // of any but 0
+  { target::to_double(wide) } -> is<double>;
   { target::to_float(narrow) } -> is<float>;
   { target::to_binary16(wide) } -> is<binary16>;
 };
@@ -129,10 +131,9 @@ concept warps = requires {
   { platform::from_lane_below(1U, 1U) } -> is<unsigned>;
 };
 
-/// core/*/arithmetic.hpp, for the same. No flag makes them flush a subnormal.
+/// core/*/arithmetic.hpp, for the same. No flag makes it flush a subnormal.
 template <class Wide>
 concept conversions = requires(Wide wide) {
-  { platform::to_double(1.0F) } -> is<Wide>;
   { platform::nearest_float(wide) } -> is<float>;
 };
 

@@ -62,10 +62,6 @@ class bucket_commit {
     return used;
   }
 
-  ATOMSPAN_DEVICE int kinds_in(unsigned slot) const {
-    return table_.window.has_specials ? table_.words_of(slot)[table_.window.words] : 0;
-  }
-
   ATOMSPAN_DEVICE unsigned try_apply(Number (&values)[group_size], unsigned due,
                                      const unsigned (&slots)[group_size]) const {
     if constexpr (Tally::is_exact) {
@@ -77,7 +73,9 @@ class bucket_commit {
         const expansion sum = expansion_of<Number>(table_.words_of(slots[j]), table_.window);
         const auto sum_of = [&](int /*j*/) ATOMSPAN_INLINED { return sum; };
         Number one[1] = {values[j]};
-        if (kinds_in(slots[j]) != 0 || round_all_onto(one, 1, sum_of) != 0) left |= 1U << j;
+        if (table_.kinds_in(slots[j]) != 0 ||
+            find_results<Tally>(one, 1, table_.count_in(slots[j]), sum_of) != 0)
+          left |= 1U << j;
         values[j] = one[0];
       }
       return left;
@@ -89,7 +87,8 @@ class bucket_commit {
 
   ATOMSPAN_DEVICE void commit_slowly(unsigned slot) const {
     if constexpr (Tally::is_exact) {
-      detail::commit_digits(element_of(slot), table_.words_of(slot), table_.window, kinds_in(slot));
+      commit_digits<Tally>(element_of(slot), table_.words_of(slot), table_.window,
+                           table_.kinds_in(slot), table_.count_in(slot));
     } else {
       detail::commit_element<typename Tally::reducer>(element_of(slot), table_.words_of(slot)[0]);
     }

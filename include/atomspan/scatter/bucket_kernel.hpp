@@ -18,7 +18,8 @@ class bucket_gatherer {
         call_(call),
         out_(out),
         one_value_(one_value),
-        table_(notes::template rest<void>(), plan.table_bytes, window_of(plan, *call.notes)) {}
+        table_(notes::template rest<void>(), plan.table_bytes, window_of(plan, *call.notes),
+               plan.terms) {}
 
   ATOMSPAN_DEVICE void run(bool helps) {
     part_ = helps ? find_helped_part(plan_, call_) : bucket_part{blockIdx.x};
@@ -102,17 +103,26 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE void add_terms(const SlotOf& slot_of, bool places_are_slots) const {
     const shared_tallies<Tally>& tallies = table_.tallies;
     held_amount<Tally> held(tallies);
+    [[maybe_unused]] held_count counted;
     const auto add_group = [&](sorted_group<Number> terms) ATOMSPAN_INLINED {
       unsigned slots[group_size];
       ATOMSPAN_UNROLL
       for (int i = 0; i < group_size; ++i) slots[i] = terms.place(i, plan_.map.places() - 1);
+      [[maybe_unused]] unsigned counting = terms.members;
       if (!places_are_slots || table_.window.has_specials) {
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
           const unsigned slot = slot_of(slots[i], (terms.members >> i & 1U) != 0);
+          if (slot == table_.absent) counting &= ~(1U << i);
           if (slot == table_.absent || add_if_special(slot, terms.values.item[i]))
             terms.members &= ~(1U << i);
           slots[i] = slot == table_.absent ? 0 : slot;
+        }
+      }
+      if constexpr (Tally::averages) {
+        ATOMSPAN_UNROLL
+        for (int i = 0; i < group_size; ++i) {
+          if ((counting >> i & 1U) != 0) counted.add(tallies, table_.count_at(slots[i]));
         }
       }
       tally_update<Tally> updates[group_size];
@@ -123,6 +133,7 @@ class bucket_gatherer {
     };
     detail::read_bucket(plan_, call_, part_, one_value_, notes::get().own.taken, add_group);
     held.release(tallies);
+    if constexpr (Tally::averages) counted.release(tallies);
   }
 
   ATOMSPAN_DEVICE bool add_if_special([[maybe_unused]] unsigned slot,

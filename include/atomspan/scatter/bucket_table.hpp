@@ -13,9 +13,11 @@ class bucket_table {
  public:
   static constexpr unsigned absent = ~0U;
 
-  ATOMSPAN_DEVICE bucket_table(void* room, unsigned bytes, digit_window digits)
-      : window(digits), tallies{static_cast<word*>(room), 0, 0} {
-    const auto slot_bytes = static_cast<unsigned>(window.planes()) * unsigned{sizeof(word)};
+  ATOMSPAN_DEVICE bucket_table(void* room, unsigned bytes, digit_window digits, index_t terms)
+      : window(digits),
+        tallies{static_cast<word*>(room), 0, 0},
+        count_words_(!Tally::averages ? 0 : (terms >> 31 == 0 ? 1 : 2)) {
+    const auto slot_bytes = static_cast<unsigned>(planes()) * unsigned{sizeof(word)};
     most_direct = bytes / slot_bytes;
     most_hashed = 1U << (63 - platform::leading_zeros(bytes / (slot_bytes + 4)));
   }
@@ -29,9 +31,9 @@ class bucket_table {
     is_hashed_ = count > most_direct || count > 8 * slots;
     first_ = first;
     tallies.slots = is_hashed_ ? slots : count;
-    tallies.digits = tallies.slots * static_cast<unsigned>(window.words);
-    tallies.clear(window.planes());
-    tags_ = reinterpret_cast<unsigned*>(tallies.words + tallies.size(window.planes()));
+    tallies.digits = tallies.slots * static_cast<unsigned>(window.words + count_words_);
+    tallies.clear(planes());
+    tags_ = reinterpret_cast<unsigned*>(tallies.words + tallies.size(planes()));
     ATOMSPAN_NO_UNROLL
     for (unsigned i = threadIdx.x; is_hashed_ && i < slots; i += blockDim.x) tags_[i] = absent;
   }
@@ -70,7 +72,23 @@ class bucket_table {
     for (int plane = 0; plane < planes(); ++plane) used |= !Tally::is_blank(words_of(slot)[plane]);
     return used;
   }
-  ATOMSPAN_DEVICE int planes() const { return Tally::is_exact ? window.planes() : 1; }
+  ATOMSPAN_DEVICE int planes() const {
+    return Tally::is_exact ? window.planes() + count_words_ : 1;
+  }
+
+  /// A mean's count makes the top digits of its sum's words. The sum fits below them, so whatever
+  /// it carries there comes back.
+  ATOMSPAN_DEVICE word* count_at(unsigned slot) const {
+    return tallies.words + static_cast<unsigned>(window.words) * tallies.slots + slot;
+  }
+  ATOMSPAN_DEVICE index_t count_in(unsigned slot) const {
+    if (!Tally::averages) return 0;
+    const word* const low = count_at(slot);
+    return count_words_ == 1 ? *low : *low + low[tallies.slots] * (index_t{1} << 32);
+  }
+  ATOMSPAN_DEVICE int kinds_in(unsigned slot) const {
+    return window.has_specials ? tallies.words[tallies.digits + slot] : 0;
+  }
 
   digit_window window;
   shared_tallies<Tally> tallies;
@@ -78,6 +96,7 @@ class bucket_table {
   unsigned most_hashed = 0;
 
  private:
+  int count_words_;
   unsigned* tags_ = nullptr;
   unsigned first_ = 0;
   bool is_hashed_ = false;

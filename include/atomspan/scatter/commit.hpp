@@ -118,13 +118,33 @@ ATOMSPAN_DEVICE unsigned apply_all_onto(Number (&values)[Count], unsigned due,
   return 0;
 }
 
+/// As `round_all_onto`, for a tally of either exact kind, with `count` terms in each sum.
+template <class Tally, int Count, class Float, class SumOf>
+ATOMSPAN_DEVICE unsigned find_results(Float (&values)[Count], unsigned due,
+                                      [[maybe_unused]] index_t count, const SumOf& sum_of) {
+  if constexpr (Tally::averages) {
+    double sums[Count] = {};
+    unsigned left = round_all_onto(sums, due, sum_of);
+    const count_divisor by(count);
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      left |= by.is_quick_for(sums[j]) ? 0 : due & 1U << j;
+      const auto mean = detail::nearest_to<Float>(by.quick_quotient_of(sums[j]));
+      values[j] = ((due & ~left) >> j & 1U) != 0 ? mean : values[j];
+    }
+    return left;
+  } else {
+    return round_all_onto(values, due, sum_of);
+  }
+}
+
 /// The slow way that always works.
-template <class Float, class Word>
+template <class Tally, class Float, class Word>
 ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,
-                                        int kinds) {
+                                        int kinds, index_t count) {
   const auto ref = make_relaxed_ref<thread_scope::device>(*element);
   Float seen = ref.load();
-  while (!ref.compare_exchange_strong(seen, detail::rounded_onto(seen, words, window, kinds))) {
+  while (!ref.compare_exchange_strong(seen, Tally::result(seen, words, window, kinds, count))) {
   }
 }
 

@@ -36,7 +36,7 @@ class element_scatter {
  private:
   struct loaded {
     group<number_t<typename Job::index_type>> indices;
-    group<number_t<typename Job::value_type>> values;
+    group<typename Job::input_type> values;
   };
 
   /// The usual case. At memory speed there is time for about 40 instructions an update, so it has
@@ -64,7 +64,9 @@ class element_scatter {
         const auto index = now.indices.item[i];
         keys[i] = static_cast<unsigned>(index);
         plain &= sizeof index <= sizeof bins ? keys[i] < bins : within(index, bins);
-        states[i] = Reducer::lift(job_.is_scalar() ? job_.scalar : now.values.item[i]);
+        states[i] = Reducer::lift(job_.is_scalar()
+                                      ? job_.scalar
+                                      : converted<typename Job::value_type>(now.values.item[i]));
       }
       if (!plain) {
         ATOMSPAN_UNROLL
@@ -97,7 +99,7 @@ class element_scatter {
       State state[1] = {};
       if (update < job_.updates()) {
         state[0] = job_.value(update, 0);
-        key[0] = detail::checked_bin(job_, setting_.call, job_.indices[update], update, true);
+        key[0] = detail::checked_bin(job_, setting_.call, job_.index(update), update, true);
       }
       const platform::lane_mask repeating = repeating_lanes(key[0]);
       if (has_runs(repeating)) combine_runs<Reducer>(key, state, repeating);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomspan/scatter/bucket_plan.hpp>
+#include <atomspan/scatter/claim_plan.hpp>
 #include <atomspan/scatter/group_plan.hpp>
 #include <atomspan/scatter/stream_plan.hpp>
 #include <atomspan/scatter/tally.hpp>
@@ -16,13 +17,16 @@ enum class gpu_strategy {
   buckets,            ///< elements are sorted by bucket, and a block gathers each
   buckets_if_spread,  ///< the same, or streaming if a sample of the keys says so
   groups,             ///< rows are grouped by bin, and gathered in registers
-  count,
+  claims,             ///< each bin learns its last update, and takes that row
 };
 
 struct gpu_plan {
   gpu_strategy strategy;
   index_t scratch_bytes;
 };
+
+/// The shortest row that groups take although it is not the values' innermost axis.
+inline constexpr index_t least_outer_row = 8;
 
 /// For a table of exact sums.
 struct table_plan {
@@ -55,7 +59,9 @@ struct gpu_choices {
   static constexpr bool only_streams =
       !tally::gathers && (one_of<Op, unordered_add_op> || sizeof(component_t<Number>) > 8);
 
+  static constexpr bool assigns = one_of<Op, assign_op>;
   static constexpr bool streams = !tally::is_exact;
+  static constexpr bool has_table = tally::is_exact && !tally::averages;
   static constexpr bool has_states =
       streams && (tally::gathers || sizeof(component_t<Number>) >= 4);
   static constexpr bool has_buckets = tally::gathers || (!only_streams && !HasRows);
@@ -77,7 +83,7 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   if (terms == 0 || elements == 0) return streaming;
 
   // Positions of rows have 31 bits, and a word of the slab holds as many digits.
-  const bool countable = sizes.updates <= 2'000'000'000;
+  const bool countable = std::max(sizes.updates, sizes.value_rows) <= 2'000'000'000;
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
   const index_t table_words =
       std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
@@ -89,7 +95,8 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
                                                                                      : buckets;
   };
   if constexpr (Tally::is_exact) {
-    const bool fits = countable && elements * Choices::least_table_words <= table_words;
+    const bool fits =
+        Choices::has_table && countable && elements * Choices::least_table_words <= table_words;
     // A table takes each term more slowly than a group does, but has nothing to prepare.
     if (wide && (!fits || (sizes.width() >= 32 && terms >= 1 << 23))) return groups;
     return fits ? sums_in_table : for_narrow_rows();
@@ -115,6 +122,7 @@ template <class Choices>
 gpu_plan plan_on_gpu(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   using enum gpu_strategy;
   using Tally = typename Choices::tally;
+  if (Choices::assigns) return {claims, plan_claims(sizes).bytes};
   const gpu_strategy strategy = choose_strategy<Choices>(sizes, gpu, checks);
   if (strategy == groups) return {strategy, plan_groups<Tally>(sizes, gpu).bytes};
   if (strategy == buckets || strategy == buckets_if_spread)

@@ -7,21 +7,22 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 /// One column of a list's rows.
-template <class Number>
+template <class Number, class Input>
 struct listed_column {
   ATOMSPAN_DEVICE Number operator[](unsigned i) const {
-    return first[(list.count == 1 ? list.first : order[list.first + i]) * row_stride];
+    const unsigned row = list.count == 1 ? list.first : order[list.first + i];
+    return converted<Number>(first[row * row_stride]);
   }
 
-  const Number* first;  // in row 0
+  const Input* first;  // in row 0
   index_t row_stride;
   const unsigned* order;
   row_list list;
 };
 
 /// The slow way that always works: into `element`, or if that is null, into the slab's `cell`.
-template <class Tally, class Number>
-ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number> column, Number* element,
+template <class Tally, class Number, class Input>
+ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number, Input> column, Number* element,
                                         slab<Tally> sums, index_t cell) {
   if constexpr (Tally::is_exact) {
     lib::int64_t words[Tally::most_words] = {};
@@ -42,8 +43,8 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number> column, Number* el
                      });
     }
     if (element != nullptr) {
-      detail::commit_digits(element, sum_words<const lib::int64_t>{words + first, 1},
-                            {32 * first, greater(last + 1 - first, 0)}, kinds);
+      commit_digits<Tally>(element, sum_words<const lib::int64_t>{words + first, 1},
+                           {32 * first, greater(last + 1 - first, 0)}, kinds, column.list.count);
       return;
     }
     for (int plane = first; plane <= last; ++plane) sums.add(cell, words[plane], 32 * plane);
@@ -58,32 +59,37 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number> column, Number* el
   }
 }
 
-template <class Tally, int Lanes>
+template <class Tally, class Input, int Lanes>
 struct listed_rows {
-  using Number = typename Tally::number;
+  using tally = Tally;
+  using input = Input;
 
-  component_rows<Number, Lanes> out;
-  component_rows<const Number, Lanes> values;
+  component_rows<typename Tally::number, Lanes> out;
+  component_rows<const Input, Lanes> values;
   slab<Tally> sums;
 };
 
 /// With `InGroups`, a thread's columns are neighbours, and one load. Without, neighbouring threads
 /// have neighbouring columns, or pairs of them, which serves any width and strides.
-template <class Tally, int Lanes, bool InGroups>
+template <class Listed, bool InGroups>
 class list_gatherer {
+  using Tally = typename Listed::tally;
+  using Input = typename Listed::input;
   using Number = typename Tally::number;
   static constexpr int columns = own_columns<Number>;
   static constexpr int together = InGroups ? columns : (sizeof(Number) == 2 ? 2 : 1);
   static constexpr unsigned rows_in_flight = InGroups ? largest_batch : 4;
 
-  using packed = whole_group<Number, columns>;
-  using numbers = typename packed::numbers;
+  template <class T>
+  using packed = whole_group<T, columns>;
   /// What a load gives. It is taken apart only when it is used, or it would be waited for at once.
-  using own_part = lib::conditional_t<InGroups, packed, numbers>;
+  template <class T>
+  using part_of = lib::conditional_t<InGroups, packed<T>, typename packed<T>::numbers>;
+  using own_part = part_of<Number>;
 
  public:
-  ATOMSPAN_DEVICE list_gatherer(const listed_rows<Tally, Lanes>& rows, const group_plan& plan,
-                                const call_state& call, unsigned own)
+  ATOMSPAN_DEVICE list_gatherer(const Listed& rows, const group_plan& plan, const call_state& call,
+                                unsigned own)
       : rows_(rows),
         plan_(plan),
         call_(call),
@@ -106,11 +112,15 @@ class list_gatherer {
     unsigned rows[rows_in_flight] = {};
     find_rows(rows, next.first);
     own_tallies<Tally, columns> tallies;
-    own_part loaded[rows_in_flight] = {};
+    part_of<Input> loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
       for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
-        tallies.add(detail::bit_cast<numbers>(loaded[i]).item);
+        const auto given = detail::bit_cast<typename packed<Input>::numbers>(loaded[i]);
+        Number row[columns];
+        ATOMSPAN_UNROLL
+        for (int j = 0; j < columns; ++j) row[j] = converted<Number>(given.item[j]);
+        tallies.add(row);
       });
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
@@ -176,10 +186,10 @@ class list_gatherer {
            rows.offset_of(j % together);
   }
 
-  ATOMSPAN_DEVICE own_part load_values(const Number* first) const {
-    own_part loaded{};
+  ATOMSPAN_DEVICE part_of<Input> load_values(const Input* first) const {
+    part_of<Input> loaded{};
     if constexpr (InGroups) {
-      loaded = *reinterpret_cast<const packed*>(first);
+      loaded = *reinterpret_cast<const packed<Input>*>(first);
     } else {
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j) {
@@ -193,7 +203,7 @@ class list_gatherer {
     Number* const first = rows_.out.at(bin, first_column_);
     own_part loaded{};
     if constexpr (InGroups) {
-      loaded = packed::load(first);
+      loaded = packed<Number>::load(first);
     } else {
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j) {
@@ -209,45 +219,52 @@ class list_gatherer {
     const auto cell_of = [&](int j) ATOMSPAN_INLINED {
       return ~list.target * rows_.out.width + column(j);
     };
+    const auto change = [&](Number(&values)[columns], unsigned asked)
+                            ATOMSPAN_INLINED { return tallies.apply(values, asked, list.count); };
     unsigned due = 0;
     if (is_piece) {
       due = tallies.try_add_to(rows_.sums, present_, cell_of);
     } else if constexpr (InGroups) {
-      due = seen.try_commit(rows_.out.at(list.target, first_column_), tallies);
+      due = seen.try_commit(rows_.out.at(list.target, first_column_), change);
     } else {
       Number* elements[columns];
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j)
         elements[j] = rows_.out.at(list.target, first_column_) + distance(rows_.out, j);
-      due = detail::try_commit(elements, seen.item, present_, tallies);
+      due = detail::try_commit(elements, seen.item, present_, change);
     }
     ATOMSPAN_NO_UNROLL
     for (int j = 0; due != 0; ++j, due >>= 1) {
       if ((due & 1U) == 0) continue;
-      const listed_column<Number> terms{rows_.values.at(0, column(j)), rows_.values.row_stride,
-                                        call_.at<unsigned>(plan_.order), list};
+      const listed_column<Number, Input> terms{rows_.values.at(0, column(j)),
+                                               rows_.values.row_stride,
+                                               call_.at<unsigned>(plan_.order), list};
       detail::gather_slowly(terms, is_piece ? nullptr : rows_.out.at(list.target, column(j)),
                             rows_.sums, is_piece ? cell_of(j) : 0);
     }
   }
 
-  const listed_rows<Tally, Lanes>& rows_;
+  const Listed& rows_;
   const group_plan& plan_;
   const call_state& call_;
   unsigned pieces_;
   unsigned total_;
   index_t first_column_ = 0;
-  const Number* values_ = nullptr;  // its first column, in row 0
-  unsigned present_ = 0;            // a bit for each of its columns that the row has
+  const Input* values_ = nullptr;  // its first column, in row 0
+  unsigned present_ = 0;           // a bit for each of its columns that the row has
 };
 
-template <class Tally, int Lanes, bool InGroups>
+template <class Listed, bool InGroups>
 static __global__ void __launch_bounds__(summing_threads, 4)
-    gather_lists(listed_rows<Tally, Lanes> rows, group_plan plan, call_state call) {
+    gather_lists(Listed rows, group_plan plan, call_state call) {
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
-  if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
-  list_gatherer<Tally, Lanes, InGroups>(rows, plan, call, thread % plan.row_threads)
-      .run(thread / plan.row_threads);
+  const bool by_columns = !InGroups && plan.goes_by_columns;
+  const unsigned size = by_columns ? plan.lists_at_once : plan.row_threads;
+  const unsigned number = by_columns ? thread % size : thread / size;
+  const unsigned own = by_columns ? thread / size : thread % size;
+  if (number >= plan.lists_at_once || own >= plan.row_threads || call.notes->has_bad_index())
+    return;
+  list_gatherer<Listed, InGroups>(rows, plan, call, own).run(number);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -7,7 +7,7 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Rows that some threads take together: a whole group, or a piece of a long one.
 struct alignas(16) row_list {
-  unsigned first;  // in the order; or the row itself, if it is alone
+  unsigned first;  // in the order; or the row of the values, if it is alone
   unsigned count;
   index_t target;  // a bin; for a piece, the complement of the number of its long group
 };
@@ -44,6 +44,8 @@ struct group_plan {
   unsigned row_threads;   // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
   unsigned lists_at_once;
+  /// Where each column lies together, the GPU takes few at a time, and they stay in its cache.
+  bool goes_by_columns;
   unsigned blocks;
 
   // Offsets in the scratch.
@@ -83,15 +85,19 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.in_one_block = rows <= scatter_threads && slab_bytes <= (256 << 10);
 
   const index_t needed = divided_up(width, own_columns<Number>);
-  const index_t bands = divided_up(needed, 32);
+  plan.goes_by_columns = sizes.has_outer_row;
+  const index_t bands = divided_up(needed, plan.goes_by_columns ? sizes.lanes : 32);
   plan.band_threads =
       static_cast<unsigned>(divided_up(divided_up(needed, bands), sizes.lanes) * sizes.lanes);
   plan.row_threads = static_cast<unsigned>(bands * plan.band_threads);
   const index_t most_lists = std::min(rows, sizes.bins);
   const index_t most_pieces = plan.most_long == 0 ? 0 : rows / (longest / 2) + plan.most_long;
   // Three times the blocks that fit, so that those with long lists are not the last to end.
-  const index_t at_once = std::clamp<index_t>(
-      12 * gpu.multiprocessors * summing_threads / plan.row_threads, 1, most_lists + most_pieces);
+  const index_t resident = 4 * gpu.multiprocessors * summing_threads;
+  const index_t wanted = plan.goes_by_columns
+                             ? std::min(3 * resident, (index_t{1} << 31) / plan.row_threads)
+                             : 3 * resident / plan.row_threads;
+  const index_t at_once = std::clamp<index_t>(wanted, 1, most_lists + most_pieces);
   plan.lists_at_once = static_cast<unsigned>(at_once);
   plan.blocks = static_cast<unsigned>(divided_up(at_once * plan.row_threads, summing_threads));
 

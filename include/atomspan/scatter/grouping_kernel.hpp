@@ -55,7 +55,7 @@ class row_grouper {
   }
 
  private:
-  ATOMSPAN_DEVICE index_t bin_at(unsigned row) const { return job_.bin_of(job_.indices[row]).at; }
+  ATOMSPAN_DEVICE unsigned value_row() const { return static_cast<unsigned>(job_.value_row(row_)); }
 
   struct held_slot {
     unsigned slot;
@@ -76,8 +76,8 @@ class row_grouper {
 
   ATOMSPAN_DEVICE void count() const {
     tile_groups& tile = *notes::template rest<tile_groups>();
-    const index_t bin = has_row_ ? detail::checked_bin(job_, call_, job_.indices[row_], row_, true)
-                                 : no_bin<index_t>;
+    const index_t bin =
+        has_row_ ? detail::checked_bin(job_, call_, job_.index(row_), row_, true) : no_bin<index_t>;
     tile.bins[threadIdx.x] = bin;
     tile.places[threadIdx.x].rank = 0;
     tile.firsts[threadIdx.x] = tile.firsts[scatter_threads + threadIdx.x] = 0;
@@ -99,10 +99,10 @@ class row_grouper {
     auto slot = static_cast<unsigned>(bin);
     if (first == threadIdx.x && plan_.is_hashed) {
       const int shift = platform::leading_zeros(to_word(plan_.slots));
-      slot = find<device>(call_.at<unsigned>(plan_.holders),
-                          static_cast<unsigned>(mixed >> 1 >> shift),
-                          static_cast<unsigned>(plan_.slots - 1), row_,
-                          [&](unsigned other) ATOMSPAN_INLINED { return bin_at(other) == bin; })
+      slot = find<device>(
+                 call_.at<unsigned>(plan_.holders), static_cast<unsigned>(mixed >> 1 >> shift),
+                 static_cast<unsigned>(plan_.slots - 1), row_,
+                 [&](unsigned other) ATOMSPAN_INLINED { return job_.bin_at(other) == bin; })
                  .slot;
     }
     meet_warp();
@@ -121,7 +121,7 @@ class row_grouper {
   ATOMSPAN_DEVICE void allot() const {
     const group_place place = has_row_ ? places_[row_] : group_place{alone, alone};
     const unsigned size = place.rank == 0 ? sizes_[place.slot] : 0;
-    const index_t bin = place.rank == 0 && plan_.is_hashed ? bin_at(row_) : place.slot;
+    const index_t bin = place.rank == 0 && plan_.is_hashed ? job_.bin_at(row_) : place.slot;
     const bool is_short = size != 0 && size <= plan_.longest;
     // One sum counts the lists, above their rows.
     constexpr unsigned one_list = 1U << 21;
@@ -133,7 +133,7 @@ class row_grouper {
     if (is_short) {
       const unsigned start = static_cast<unsigned>(notes::get().own) + sum.before % one_list;
       const auto list = static_cast<unsigned>(notes::get().own >> 32) + sum.before / one_list;
-      call_.at<row_list>(plan_.lists)[list] = {size == 1 ? row_ : start, size, bin};
+      call_.at<row_list>(plan_.lists)[list] = {size == 1 ? value_row() : start, size, bin};
       sizes_[place.slot] = size == 1 ? alone : start;
     } else if (size != 0) {
       const auto start =
@@ -168,10 +168,11 @@ class row_grouper {
       if (place.rank % piece == 0) {
         const unsigned left = whole.count - place.rank;
         call_.at<row_list>(plan_.pieces)[whole.first_piece + place.rank / piece] = {
-            left == 1 ? row_ : start + place.rank, left < piece ? left : piece, ~index_t{number}};
+            left == 1 ? value_row() : start + place.rank, left < piece ? left : piece,
+            ~index_t{number}};
       }
     }
-    call_.at<unsigned>(plan_.order)[start + place.rank] = row_;
+    call_.at<unsigned>(plan_.order)[start + place.rank] = value_row();
   }
 
   /// Just the rows that the long groups will use.

@@ -4,34 +4,35 @@
 #include <memory>
 #include <thread>
 
+#include <atomspan/scatter/arguments.hpp>
 #include <atomspan/scatter/host_buckets.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// Applies the updates that fall in the bins [low, high). It first picks them out of a stretch with
-/// no branch, since that would mostly be guessed wrong.
+/// Calls visit(update, bin) for each. Those of one bin come in order, on one thread.
+template <class Job, class Visit>
+void in_own_bins(const Job& job, index_t threads, const Visit& visit) {
+  if (job.out.empty()) return;
+  in_shares(job.bins(), threads, [&](index_t /*part*/, index_t low, index_t high) {
+    detail::for_each_in_bins(job, low, high, visit);
+  });
+}
+
 template <class Job>
-void scatter_in_place(const Job job, index_t low, index_t high) {
-  const auto apply = [job](index_t update, index_t bin) {
+void scatter_in_place(const Job& job, index_t threads) {
+  detail::in_own_bins(job, threads, [job](index_t update, index_t bin) {
+    const index_t row = job.value_row(update);
     for (index_t column = 0; column < job.columns(); ++column) {
       auto* const element = &job.out(bin, column);
-      detail::write_bytes(element,
-                          Job::reducer::applied(read_number(element), job.value(update, column)));
+      if constexpr (Job::assigns) {
+        detail::write_bytes(element, job.number(row, column));
+      } else {
+        using Reducer = typename Job::reducer;
+        detail::write_bytes(element, Reducer::applied(read_number(element),
+                                                      Reducer::lift(job.number(row, column))));
+      }
     }
-  };
-  if (high - low == job.bins()) return detail::for_each_update(job, 0, job.updates(), apply);
-  constexpr index_t stretch = 2048;
-  index_t own[stretch];
-  for (index_t first = 0; first < job.updates(); first += stretch) {
-    index_t* end = own;
-    detail::for_each_update(job, first, std::min(first + stretch, job.updates()),
-                            [&](index_t update, index_t bin) {
-                              *end = update;
-                              end += within(bin - low, high - low) ? 1 : 0;
-                            });
-    for (const index_t* next = own; next != end; ++next)
-      apply(*next, job.bin_of(job.indices[*next]).at);
-  }
+  });
 }
 
 template <class Job>
@@ -41,8 +42,9 @@ void check_on_host(const Job& job, index_t threads) {
   });
 }
 
-template <class Job>
-void scatter_in_copies(const Job& job, index_t threads) {
+/// It calls `prepare` once nothing can fail, and before any element changes.
+template <class Job, class Prepare>
+void scatter_in_copies(const Job& job, index_t threads, const Prepare& prepare) {
   using table = host_table<typename Job::tally>;
   const index_t elements = job.bins() * job.width();
   std::vector<std::unique_ptr<table>> copies(static_cast<std::size_t>(threads));
@@ -51,14 +53,15 @@ void scatter_in_copies(const Job& job, index_t threads) {
     const auto add = [&own, values = host_values<Job>(job), columns = job.columns()](index_t update,
                                                                                      index_t bin) {
       const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;
-      for (index_t column = 0; column < width; ++column)
-        own.add(bin * width + column, values(update, column));
+      const auto row = values.row(update);
+      for (index_t column = 0; column < width; ++column) own.add(bin * width + column, row(column));
     };
     // A term takes so many instructions that the core would have few misses under way by itself.
     constexpr index_t ahead = 32;
-    const index_t middle = elements <= cached_cells ? first : std::max(first, last - ahead);
+    const index_t middle =
+        elements <= cached_cells || job.is_batched() ? first : std::max(first, last - ahead);
     detail::for_each_update(job, first, middle, [&own, add, job](index_t update, index_t bin) {
-      const auto later = job.indices[update + ahead];
+      const auto later = job.index(update + ahead);
       if (within(later, job.bins())) own.prefetch(static_cast<index_t>(later) * job.width());
       add(update, bin);
     });
@@ -66,6 +69,7 @@ void scatter_in_copies(const Job& job, index_t threads) {
   });
   table& total = *copies.front();
   for (const auto& other : copies) total.make_room_for(*other);
+  prepare();
   const typename Job::output out(job.out);
   in_shares(elements, std::clamp<index_t>(elements >> 12, 1, threads),
             [&](index_t /*part*/, index_t first, index_t last) {
@@ -77,21 +81,63 @@ void scatter_in_copies(const Job& job, index_t threads) {
             });
 }
 
-template <class Job, class CountCores>
-void scatter_on_host(const Job& job, const CountCores& count_cores) {
-  if (job.updates() == 0) return;
-  const host_plan plan = plan_on_host<typename Job::tally>(job.sizes(), count_cores);
-  if (plan.strategy == host_strategy::private_copies)
-    return detail::scatter_in_copies(job, plan.threads);
-  if (Job::may_fault && plan.strategy == host_strategy::in_place)
-    detail::check_on_host(job, plan.threads);
-  if (job.out.empty()) return;
-  if constexpr (Job::tally::gathers) {
-    host_buckets<Job>(job, plan).run();
-  } else {
-    in_shares(job.bins(), plan.threads, [&](index_t /*part*/, index_t low, index_t high) {
-      detail::scatter_in_place(job, low, high);
-    });
+template <class Job>
+void run_on_host(const Job& job, index_t threads, bool clears) {
+  const auto prepare = [&] {
+    if constexpr (keeps_old_values<Job>) {
+      if (clears) detail::scatter_in_place(job.clearing(), threads);
+    }
+  };
+  if constexpr (!Job::assigns) {
+    const host_plan plan = plan_on_host<typename Job::tally>(job.sizes(), threads);
+    if (plan.strategy == host_strategy::private_copies)
+      return detail::scatter_in_copies(job, threads, prepare);
+    if constexpr (Job::tally::gathers) {
+      if (plan.strategy == host_strategy::buckets) return host_buckets<Job>(job, plan).run(prepare);
+    }
+  }
+  if (Job::may_fault) detail::check_on_host(job, threads);
+  if constexpr (!Job::tally::gathers) {
+    prepare();
+    detail::scatter_in_place(job, threads);
+  }
+}
+
+/// Of the extremes that are in the output already. The first that is equal gives it its bits.
+template <class Job, int Rank>
+void find_positions_on_host(const Job& job, const position_map<Rank>& positions, index_t threads) {
+  for (lib::int64_t& position : positions.span) detail::write_bytes(&position, lib::int64_t{-1});
+  detail::in_own_bins(job, threads, [job, positions](index_t update, index_t bin) {
+    const index_t row = job.value_row(update);
+    lib::int64_t* const first = positions.row_of(job, job.index(update), update);
+    for (index_t column = 0; column < job.columns(); ++column) {
+      const auto value = job.number(row, column);
+      lib::int64_t* const position = first + column * positions.column_step;
+      if (!holds_extreme(value, read_number(&job.out(bin, column))) || read_number(position) >= 0)
+        continue;
+      detail::write_bytes(position, job.batches.axes.at(positions.place, update));
+      detail::write_bytes(&job.out(bin, column), value);
+    }
+  });
+}
+
+template <class Arguments, class CountCores>
+void scatter_on_host(const Arguments& arguments, const CountCores& count_cores) {
+  const auto job = arguments.job();
+  arguments.footprints().check();
+  const index_t threads = threads_for(job.sizes(), count_cores);
+#if defined(__cpp_exceptions)
+  try {
+    if (job.updates() != 0) detail::run_on_host(job, threads, arguments.clears());
+  } catch (const std::bad_alloc&) {
+    raise<no_room>(no_host_scratch);
+  }
+#else
+  if (job.updates() != 0) detail::run_on_host(job, threads, arguments.clears());
+#endif
+  if constexpr (Arguments::has_positions) {
+    const auto [finding, positions] = arguments.job_with_positions();
+    detail::find_positions_on_host(finding, positions, threads);
   }
 }
 

@@ -39,7 +39,9 @@ class host_buckets {
   host_buckets(const Job& job, const host_plan& plan)
       : job_(job), map_(plan.map), threads_(plan.threads), out_(job.out) {}
 
-  void run() {
+  /// It calls `prepare` once nothing can fail, and before any element changes.
+  template <class Prepare>
+  void run(const Prepare& prepare) {
     // A share's positions have 32 bits.
     shares_.resize(static_cast<std::size_t>(std::max(threads_, (job_.updates() >> 31) + 1)));
     in_shares(job_.updates(), std::ssize(shares_),
@@ -71,6 +73,7 @@ class host_buckets {
     cells_ = std::max(slots, std::min(slots * job_.width(), cached_cells));
     std::vector<table> tables;
     while (std::ssize(tables) < threads_) tables.emplace_back(cells_);
+    prepare();
     for_each_bucket([&](index_t thread, bucket& each) { gather(tables.data()[thread], each); });
   }
 
@@ -107,7 +110,7 @@ class host_buckets {
       __builtin_prefetch(reinterpret_cast<const char*>(&made) + 64, 1);
       made.place = map.place_of(to_word(bin));
       if constexpr (is_single) {
-        made.load = values(update, 0);
+        made.load = values.row(update)(0);
       } else {
         made.load = static_cast<unsigned>(update - first);
       }
@@ -152,8 +155,8 @@ class host_buckets {
         if constexpr (is_single) {
           tallies.add(each.place, each.load);
         } else {
-          for (index_t i = 0; i < band; ++i)
-            tallies.add(each.place * band + i, values(from.first + each.load, first + i));
+          const auto row = values.row(from.first + each.load);
+          for (index_t i = 0; i < band; ++i) tallies.add(each.place * band + i, row(first + i));
         }
       });
       commit(tallies, of, first, band);

@@ -24,20 +24,23 @@ struct host_plan {
 inline constexpr index_t cached_cells = 1 << 15;
 
 /// `count_cores` is called only for large inputs, since asking takes microseconds.
-template <class Tally, class CountCores>
-host_plan plan_on_host(scatter_sizes sizes, const CountCores& count_cores) {
+template <class CountCores>
+index_t threads_for(scatter_sizes sizes, const CountCores& count_cores) {
   constexpr index_t work_per_thread = 1 << 16;
   const index_t work = sizes.updates * std::clamp<index_t>(sizes.width(), 1, work_per_thread);
-  const index_t threads = work < 2 * work_per_thread
-                              ? 1
-                              : std::clamp<index_t>(count_cores(), 1, work / work_per_thread);
+  return work < 2 * work_per_thread ? 1
+                                    : std::clamp<index_t>(count_cores(), 1, work / work_per_thread);
+}
+
+template <class Tally>
+host_plan plan_on_host(scatter_sizes sizes, index_t threads) {
   const index_t elements = sizes.elements();
   if (elements == 0 || (threads == 1 && !Tally::gathers)) return {host_strategy::in_place, threads};
 
   const index_t room = sizes.most_scratch(sizeof(typename Tally::number)) / threads;
   const index_t most_private = threads == 1 ? 1 << 23 : 1 << 19;
   if (elements <=
-      std::min({most_private, work / threads + 256, room / host_table<Tally>::cell_bytes}))
+      std::min({most_private, sizes.terms() / threads + 256, room / host_table<Tally>::cell_bytes}))
     return {host_strategy::private_copies, threads};
   if (!Tally::gathers) return {host_strategy::in_place, threads};
 

@@ -10,15 +10,18 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
+inline constexpr const char* no_host_scratch =
+    "atomspan: out of host memory for scatter's scratch; scatter fewer updates at a time, or add "
+    "floats or doubles by op::unordered_add";
+
 template <class T>
 unfilled_array<T> host_scratch(index_t count) {
-  return {count,
-          "atomspan: out of host memory for scatter's scratch; scatter fewer updates at a time, or "
-          "add floats or doubles by op::unordered_add"};
+  return {count, no_host_scratch};
 }
 
-template <class Float>
+template <class Tally>
 class host_sums {
+  using Float = typename Tally::number;
   using term = split_float<Float>;
   /// The magnitudes from 2^-22 to 2^10 then start in one plane.
   static constexpr int offset = (22 - (float_range<Float>::beyond - 2)) & 31;
@@ -79,14 +82,15 @@ class host_sums {
   }
 
   /// It leaves the cell blank.
-  void commit(index_t cell, Float* element) {
+  void commit(index_t cell, Float* element, index_t count = 0) {
     int first = first_;
     int end = end_;
     while (end > first && *at(end - 1, cell) == 0) --end;
     while (first < end && *at(first, cell) == 0) ++first;
     const sum_words<const lib::int64_t> words{at(first, cell), stride_};
-    detail::write_bytes(element, rounded_onto(read_bytes<Float>(element), words,
-                                              {32 * first - offset, end - first}, kinds_in(cell)));
+    detail::write_bytes(element,
+                        Tally::result(read_bytes<Float>(element), words,
+                                      {32 * first - offset, end - first}, kinds_in(cell), count));
     for (int plane = first; plane < end; ++plane) *at(plane, cell) = 0;
     if (has_specials_) kinds_[cell] = 0;
   }
@@ -102,14 +106,14 @@ class host_sums {
   static constexpr auto scalings = [] {
     constexpr int exponents = sizeof(Float) < 8 ? term::special + 2 : 0;
     std::array<scaling, 2 * std::size_t{exponents}> made{};
-    for (int head = 0; scaling& each : made) {
+    for (int head = 0; head < 2 * exponents; ++head) {
       const int position = greater(head % exponents - 1, 0) + offset;
       const lib::uint64_t unit = lib::uint64_t{1} << position % 32;
       const lib::uint64_t factor = head < exponents ? unit : 0 - unit;
       const auto excess = static_cast<lib::uint64_t>(head - (head % exponents == 0 ? 0 : 1))
                           << fraction_bits<Float>;
-      each = {factor, 0 - excess * factor, head % exponents == exponents - 1 ? -1 : position / 32};
-      ++head;
+      made.data()[head] = {factor, 0 - excess * factor,
+                           head % exponents == exponents - 1 ? -1 : position / 32};
     }
     return made;
   }();

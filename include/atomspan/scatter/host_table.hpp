@@ -1,6 +1,8 @@
 // One host thread's tallies, for the cells that it gathers at a time.
 #pragma once
 
+#include <utility>
+
 #include <atomspan/scatter/host_sums.hpp>
 #include <atomspan/scatter/tally.hpp>
 
@@ -43,8 +45,48 @@ class host_states {
   unfilled_array<State> states_;
 };
 
+/// So has this.
+template <class Tally>
+class host_means {
+  using Float = typename Tally::number;
+
+ public:
+  static constexpr index_t cell_bytes = host_sums<Tally>::cell_bytes + 8;
+
+  explicit host_means(index_t cells) : sums_(cells), counts_(host_scratch<index_t>(cells)) {
+    std::fill_n(counts_.data(), cells, 0);
+  }
+
+  void add(index_t cell, Float value) {
+    sums_.add(cell, value);
+    ++counts_[cell];
+  }
+
+  void prefetch(index_t cell) const {
+    sums_.prefetch(cell);
+    __builtin_prefetch(&counts_[cell], 1);
+  }
+
+  void make_room_for(const host_means& other) { sums_.make_room_for(other.sums_); }
+  void absorb(const host_means& other, index_t first, index_t last) {
+    sums_.absorb(other.sums_, first, last);
+    for (index_t cell = first; cell < last; ++cell) counts_[cell] += other.counts_[cell];
+  }
+
+  bool is_used(index_t cell) const { return counts_[cell] != 0; }
+
+  void commit(index_t cell, Float* element) {
+    sums_.commit(cell, element, std::exchange(counts_[cell], 0));
+  }
+
+ private:
+  host_sums<Tally> sums_;
+  unfilled_array<index_t> counts_;
+};
+
 template <class Tally>
 using host_table =
-    lib::conditional_t<Tally::is_exact, host_sums<typename Tally::number>, host_states<Tally>>;
+    lib::conditional_t<Tally::averages, host_means<Tally>,
+                       lib::conditional_t<Tally::is_exact, host_sums<Tally>, host_states<Tally>>>;
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -1,9 +1,11 @@
-// A scatter's arguments in one form: plain numbers, with single elements as rows of one column.
+// A scatter's arguments in one form: rows of plain numbers. Single elements are rows of one column,
+// and any further axes are batches.
 #pragma once
 
+#include <atomspan/scatter/batches.hpp>
 #include <atomspan/scatter/component_rows.hpp>
-#include <atomspan/scatter/sizes.hpp>
 #include <atomspan/scatter/tally.hpp>
+#include <atomspan/span/stretch.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -13,43 +15,96 @@ ATOMSPAN_FUNCTION Number read_number(const Number* address) {
   return target::is_gpu ? *address : read_bytes<Number>(address);
 }
 
-/// `Out` differs from `Number` where states are gathered apart from the user's array.
-template <class Out, class Number, class Index, bounds Bounds, class Op, int Rank>
-struct scatter_job {
+/// Which bin each update goes to.
+template <class Index, bounds Bounds, int Rank>
+struct scatter_keys {
+  using index_type = Index;
+  static constexpr bool may_fault = Bounds != bounds::unchecked && Bounds != bounds::drop;
+  static constexpr bool drops = Bounds == bounds::drop;
+  static constexpr bool has_rows = Rank > 1;
+
+  ATOMSPAN_FUNCTION index_t updates() const { return indices.size(); }
+  /// If not, a valid index is its bin, and an update's number is that of its index and its row.
+  ATOMSPAN_FUNCTION bool is_batched() const { return has_rows && batches.axes.count > 1; }
+
+  ATOMSPAN_FUNCTION const Index& index(index_t update) const {
+    return is_batched() ? indices.data()[batches.axes.at(batches.index, update)] : indices[update];
+  }
+  ATOMSPAN_FUNCTION index_t value_row(index_t update) const {
+    return is_batched() ? batches.axes.at(batches.value_row, update) : update;
+  }
+  /// So that a bad index is reported once, however many batches share it.
+  ATOMSPAN_FUNCTION bool is_first_use(index_t update) const {
+    return !is_batched() || batches.axes.at(batches.repeat, update) == 0;
+  }
+
+  /// On the indexed axis.
+  ATOMSPAN_FUNCTION axis_position resolved(Index given) const {
+    return resolve<Bounds>(as_index(given), extent);
+  }
+  ATOMSPAN_FUNCTION axis_position bin_of(Index given, index_t update) const {
+    const axis_position found = resolved(given);
+    if (!is_batched() || !found.valid) return found;
+    return {batches.axes.at(batches.first_bin, update) + found.at * batches.bin_step, true};
+  }
+  ATOMSPAN_FUNCTION index_t bin_at(index_t update) const {
+    return bin_of(index(update), update).at;
+  }
+  ATOMSPAN_FUNCTION fault fault_of(Index given) const { return index_fault(given, axis, extent); }
+
+  bare_span<const Index, 1> indices;
+  index_t extent;  // of the indexed axis
+  int axis;
+  batch_map<Rank> batches;
+};
+
+/// `Input` is the type of the values. `Out` differs from `Number` where states are gathered apart
+/// from the user's array.
+template <class Keys, class Op, class Number, class Input = Number, class Out = Number>
+struct scatter_job : Keys {
+  using keys = Keys;
   using operation = Op;
   using reducer = scatter_reducer<in_any_grouping<Op>, Number>;
   using state = typename reducer::state;
   using value_type = Number;
+  using input_type = Input;
   using out_type = Out;
-  using index_type = Index;
   using component = component_t<Number>;
   using tally = tally_for<Op, component>;
   static constexpr int lanes = lane_type<Number>::count;
   using output = component_rows<component, lanes>;
-  static constexpr bool may_fault = Bounds != bounds::unchecked && Bounds != bounds::drop;
-  static constexpr bool has_rows = Rank == 2;
+  using inputs = component_rows<const component_t<Input>, lanes>;
+  static constexpr bool assigns = one_of<Op, assign_op>;
 
-  ATOMSPAN_FUNCTION index_t updates() const { return indices.size(); }
   ATOMSPAN_FUNCTION index_t bins() const { return out.extent(0); }
-  ATOMSPAN_FUNCTION index_t columns() const { return has_rows ? out.extent(1) : 1; }
+  ATOMSPAN_FUNCTION index_t columns() const { return Keys::has_rows ? out.extent(1) : 1; }
   ATOMSPAN_FUNCTION index_t width() const { return columns() * lanes; }
   ATOMSPAN_FUNCTION bool is_scalar() const { return values.data() == nullptr; }
 
   scatter_sizes sizes() const {
-    return {updates(), bins(), columns(), has_rows, lanes, is_scalar(), sizeof(Index)};
+    return {this->updates(),
+            bins(),
+            columns(),
+            Keys::has_rows,
+            lanes,
+            is_scalar(),
+            sizeof(typename Keys::index_type),
+            values.extent(0),
+            has_outer_row};
   }
 
-  ATOMSPAN_FUNCTION axis_position bin_of(Index index) const {
-    return resolve<Bounds>(as_index(index), bins());
+  ATOMSPAN_FUNCTION Number number(index_t row, index_t column) const {
+    return is_scalar() ? scalar : converted<Number>(read_number(&values(row, column)));
   }
-  ATOMSPAN_FUNCTION fault fault_of(Index index) const { return index_fault(index, 0, bins()); }
-
   ATOMSPAN_FUNCTION state value(index_t update, index_t column) const {
-    return reducer::lift(is_scalar() ? scalar : read_number(&values(update, column)));
+    return reducer::lift(number(this->value_row(update), column));
   }
 
-  ATOMSPAN_FUNCTION auto value_components() const {
-    return component_rows<const component, lanes>(values);
+  /// A scalar is a row with no strides, of which `copy` holds the widest load.
+  inputs value_rows(const void* copy) const {
+    return inputs(is_scalar()
+                      ? bare_span<const Input, 2>(static_cast<const Input*>(copy), {1, 1}, {0, 0})
+                      : values);
   }
   ATOMSPAN_FUNCTION component scalar_component(index_t column) const {
     if constexpr (is_pack<Number>) {
@@ -64,23 +119,57 @@ struct scatter_job {
   }
 
   /// The same updates, gathered in a dense array of states.
-  scatter_job<state, Number, Index, Bounds, Op, Rank> into(state* states) const {
-    return {device_span<state, 2, bounds::unchecked>(states, bins(), columns()), indices, values,
-            scalar};
+  scatter_job<Keys, Op, Number, Input, state> into(state* states) const {
+    return {*this, device_span<state, 2, bounds::unchecked>(states, bins(), columns()), values,
+            scalar, has_outer_row};
+  }
+
+  /// What comes first where the old values are to take no part.
+  scatter_job<Keys, assign_op, Number> clearing() const {
+    return {*this, out, {}, neutral_number<in_any_grouping<Op>, Number>(), has_outer_row};
   }
 
   bare_span<Out, 2> out;
-  bare_span<const Index, 1> indices;
-  bare_span<const Number, 2> values;  // null for a scalar
+  bare_span<const Input, 2> values;  // null for a scalar
   Number scalar;
+  bool has_outer_row;  // whether a row's values lie further apart than the updates
 };
 
-template <class Number, class T, class Layout, bounds Bounds>
-bare_span<Number, 2> as_rows(const view<T, Layout, Bounds>& span) {
-  constexpr bool has_rows = Layout::rank == 2;
-  const strided<2> layout{{span.extent(0), has_rows ? span.extent(Layout::rank - 1) : 1},
-                          {span.stride(0), has_rows ? span.stride(Layout::rank - 1) : 1}};
-  return view_access::make<bare_span<Number, 2>>(reinterpret_cast<Number*>(span.data()), layout);
+/// Whether the job must be preceded by its `clearing`, if the old values are to take no part.
+template <class Job>
+concept keeps_old_values = !one_of<typename Job::operation, assign_op, mean_op>;
+
+/// Where the positions of extremes go.
+template <int Rank>
+struct position_map {
+  bool is_dense() const {
+    const strided<Rank>& layout = view_access::layout(span);
+    const stretch whole = stretch_of(layout);
+    return whole.lowest == 0 && whole.length == span.size();
+  }
+
+  /// Of the first column.
+  template <class Keys>
+  ATOMSPAN_FUNCTION lib::int64_t* row_of(const Keys& keys, typename Keys::index_type index,
+                                         index_t update) const {
+    return span.data() + keys.batches.axes.at(first, update) + keys.resolved(index).at * bin_step;
+  }
+
+  bare_span<lib::int64_t, Rank> span;
+  linear_form<Rank> first;
+  linear_form<Rank> place;  // of an update on the indexed axis
+  index_t bin_step;
+  index_t column_step;
+};
+
+/// As NumPy's argmax sees it: zeros of either sign are equal, and so are NaNs.
+template <class Number>
+ATOMSPAN_FUNCTION bool holds_extreme(Number value, Number extreme) {
+  if constexpr (float_format<Number>) {
+    if (is_nan(value)) return true;
+    if ((magnitude_bits(value) | magnitude_bits(extreme)) == 0) return true;
+  }
+  return to_word(value) == to_word(extreme);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -48,6 +48,14 @@ ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
   return loaded;
 }
 
+template <class To, class From>
+ATOMSPAN_DEVICE group<To> converted_group(const group<From>& values) {
+  group<To> made;
+  ATOMSPAN_UNROLL
+  for (int i = 0; i < group_size; ++i) made.item[i] = converted<To>(values.item[i]);
+  return made;
+}
+
 template <class Reducer, class T>
 ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T& element,
                                       typename Reducer::state state) {

@@ -3,10 +3,12 @@
 
 #include <atomspan/runtime/gpu/launch.hpp>
 #include <atomspan/scatter/bucket_kernel.hpp>
+#include <atomspan/scatter/claim_kernels.hpp>
 #include <atomspan/scatter/element_kernel.hpp>
 #include <atomspan/scatter/gpu_plan.hpp>
 #include <atomspan/scatter/group_kernel.hpp>
 #include <atomspan/scatter/grouping_kernel.hpp>
+#include <atomspan/scatter/position_kernels.hpp>
 #include <atomspan/scatter/row_kernel.hpp>
 #include <atomspan/scatter/side_kernels.hpp>
 #include <atomspan/scatter/single_kernel.hpp>
@@ -22,17 +24,19 @@ struct gpu_call {
   bool is_scratch_device_memory = true;
 };
 
-/// The notes, and all up to that offset.
-static inline void clear_scratch(const gpu_call& call, index_t bytes = scratch_layout::alignment) {
+/// Between those offsets. The notes come first.
+static inline void clear_scratch(const gpu_call& call, index_t end = scratch_layout::alignment,
+                                 index_t start = 0) {
   static_assert(sizeof(call_notes) <= scratch_layout::alignment);
-  ATOMSPAN_GPU_CALL(MemsetAsync, call.state.notes, 0, static_cast<std::size_t>(bytes), call.stream);
+  ATOMSPAN_GPU_CALL(MemsetAsync, call.state.at<char>(start), 0,
+                    static_cast<std::size_t>(end - start), call.stream);
 }
 
 template <class Job>
 static void enqueue_check(const Job& job, const gpu_call& call) {
   if constexpr (Job::may_fault)
-    detail::launch_over(job.updates() / group_size, check_indices<Job>, call.stream, job,
-                        call.state);
+    detail::launch_over(job.updates() / group_size, check_indices<typename Job::keys>, call.stream,
+                        job, call.state);
 }
 
 template <class Job>
@@ -99,10 +103,7 @@ static void enqueue_buckets(const Job& job, const gpu_call& call, const bucket_p
   if (Tally::gathers) clear_scratch(call, plan.zeroed_bytes);
   // The first section checks every index, and the notes last for all.
   for (index_t first = 0; first < job.bins(); first += plan.section_bins) {
-    if (first != 0) {
-      ATOMSPAN_GPU_CALL(MemsetAsync, call.state.at<char>(plan.counts), 0,
-                        static_cast<std::size_t>(plan.zeroed_bytes - plan.counts), call.stream);
-    }
+    if (first != 0) clear_scratch(call, plan.zeroed_bytes, plan.counts);
     const term_list<Job> terms(job, first, std::min(plan.section_bins, job.bins() - first));
     detail::launch(sort_tiles<Job>, plan.sorters, sorting_threads, plan.sorting_bytes, call.stream,
                    terms, plan, call.state);
@@ -142,22 +143,55 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     group_by(grouping_step::allot, tiles);
     group_by(grouping_step::fill, std::max(tiles, call.limits.multiprocessors));
   }
-  using Values = bare_span<const typename Job::value_type, 2>;
-  const auto* const scalar =
-      call.state.at<const typename Job::value_type>(offsetof(call_notes, scalar));
-  const listed_rows<Tally, Job::lanes> rows{
-      Output(job.out),
-      decltype(rows.values)(job.is_scalar() ? Values(scalar, {1, 1}, {0, 0}) : job.values), sums};
+  using Listed = listed_rows<Tally, component_t<typename Job::input_type>, Job::lanes>;
+  const Listed rows{Output(job.out),
+                    job.value_rows(call.state.at<void>(offsetof(call_notes, scalar))), sums};
   // Memory on a bus may not take the wider swaps.
   const bool in_groups = call.state.device_memory &&
                          rows.out.has_whole_groups(own_columns<Number>) &&
                          (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
-  detail::launch(
-      in_groups ? gather_lists<Tally, Job::lanes, true> : gather_lists<Tally, Job::lanes, false>,
-      plan.blocks, summing_threads, 0, call.stream, rows, plan, call.state);
+  detail::launch(in_groups ? gather_lists<Listed, true> : gather_lists<Listed, false>, plan.blocks,
+                 summing_threads, 0, call.stream, rows, plan, call.state);
   if (sums.cells != 0) {
     detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
                         call.state.at<long_group>(plan.long_groups));
+  }
+}
+
+/// Unless it `reports`, it just skips a bad index.
+template <class Job>
+static void enqueue_claims(const Job& job, const gpu_call& call, const claim_plan& plan,
+                           bool reports) {
+  constexpr unsigned threads = 256;
+  constexpr index_t start = scratch_layout::alignment;
+  const bool in_turns = plan.stretch < job.updates();
+  clear_scratch(call, plan.bytes);
+  for (index_t first = 0; first < job.updates(); first += plan.stretch) {
+    if (first != 0) clear_scratch(call, plan.bytes, start);
+    const claims made{call.state.at<unsigned>(start),
+                      static_cast<unsigned>(plan.is_hashed ? plan.slots : 0), first,
+                      static_cast<unsigned>(std::min(plan.stretch, job.updates() - first))};
+    if (first == 0 && in_turns && reports) detail::enqueue_check(job, call);
+    detail::launch(claim_bins<typename Job::keys>, (made.count - 1) / threads + 1, threads, 0,
+                   call.stream, job, made, call.state, reports && !in_turns);
+    const row_parts parts(plan.slots, job.columns());
+    detail::launch_over(parts.size(), store_claimed<Job>, call.stream, job, made, parts,
+                        call.state.notes);
+  }
+}
+
+template <class Job, int Rank>
+static void enqueue_positions(const Job& job, const position_map<Rank>& positions,
+                              const gpu_call& call) {
+  if (positions.span.empty()) return;
+  detail::launch_over(positions.span.size() / group_size, clear_positions<Rank>, call.stream,
+                      positions.span, positions.is_dense(), call.state.notes);
+  if (job.updates() == 0) return;
+  const row_parts parts(job.updates(), job.columns());
+  for (const bool settles : {false, true}) {
+    if (settles && !float_format<typename Job::value_type>) break;
+    detail::launch_over(parts.size(), find_positions<Job, Rank>, call.stream, job, positions, parts,
+                        call.state.notes, settles);
   }
 }
 

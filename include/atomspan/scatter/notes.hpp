@@ -62,23 +62,24 @@ ATOMSPAN_DEVICE void clear_in_block(const call_state& call, index_t bytes) {
 }
 
 template <class Index>
-ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, index_t bins,
+ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, int axis, index_t extent,
                                            index_t update) {
   if (call.faults != nullptr) {
-    call.faults->add(index_fault(index, 0, bins));
+    call.faults->add(index_fault(index, axis, extent));
   } else {
     extremes::raise_to<thread_scope::device>(call.notes->first_bad_complement, ~to_word(update));
   }
 }
 
 /// The bin of an update, or `no_bin`. A bad index is logged or noted, if it `reports`.
-template <class Job>
-ATOMSPAN_DEVICE index_t checked_bin(const Job& job, const call_state& call,
-                                    typename Job::index_type index, index_t update, bool reports) {
-  const axis_position bin = job.bin_of(index);
+template <class Keys>
+ATOMSPAN_DEVICE index_t checked_bin(const Keys& keys, const call_state& call,
+                                    typename Keys::index_type index, index_t update, bool reports) {
+  const axis_position bin = keys.bin_of(index, update);
   if (bin.valid) [[likely]]
     return bin.at;
-  if (Job::may_fault && reports) report_bad_index(call, index, job.bins(), update);
+  if (Keys::may_fault && reports && keys.is_first_use(update))
+    report_bad_index(call, index, Keys::has_rows ? keys.axis : 0, keys.extent, update);
   return no_bin<index_t>;
 }
 

@@ -1,55 +1,124 @@
-// Whether spans of rank 1 or 2 share memory.
+// Whether spans share memory.
 #pragma once
 
-#include <initializer_list>
+#include <cstdlib>
 #include <numeric>
 
-#include <atomspan/span/index_rules.hpp>
+#include <atomspan/scatter/shape.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// The bytes that a span covers. Steps are in bytes, and not negative.
-struct footprint {
-  bool empty() const { return extents[0] == 0 || extents[1] == 0; }
+/// The bytes that a span covers. It refers to the span's layout.
+class footprint {
+ public:
+  footprint() = default;
+  footprint(const void* data, std::size_t element_size, any_layout layout)
+      : data_(data), element_size_(static_cast<index_t>(element_size)), layout_(layout) {}
 
-  /// Its length, leaving out the axes whose step is a multiple of `period`, if one is given.
-  index_t length(index_t period = 0) const {
-    index_t total = element_size;
-    for (int axis = 0; axis < 2; ++axis) {
-      if (period == 0 || steps[axis] % period != 0) total += steps[axis] * (extents[axis] - 1);
+  const void* data() const { return data_; }
+  bool empty() const {
+    return data_ == nullptr || std::count(layout_.extents.begin(), layout_.extents.end(), 0) != 0;
+  }
+
+  /// Exact for up to two axes. Of more, each must step over all those with shorter steps, as in any
+  /// slice or transpose of a dense array.
+  bool may_overlap_itself() const {
+    if (empty()) return false;
+    std::size_t moving[2] = {};
+    std::size_t count = 0;
+    bool is_nested = true;
+    for (std::size_t axis = 0; axis < rank(); ++axis) {
+      if (extent(axis) == 1) continue;
+      if (step(axis) == 0) return true;
+      moving[count++ % 2] = axis;
+      index_t inner = element_size_;
+      for (std::size_t other = 0; other < rank(); ++other)
+        inner += other != axis && step(other) <= step(axis) ? reach(other) : 0;
+      is_nested = is_nested && inner <= step(axis);
     }
+    if (is_nested || count != 2) return !is_nested;
+    const auto [down, across] = moving;
+    const index_t common = std::gcd(step(down), step(across));
+    return step(across) / common < extent(down) && step(down) / common < extent(across);
+  }
+
+  /// False for spans that lie apart, or that interleave with a period, as columns of one matrix do.
+  bool may_overlap(const footprint& other) const {
+    if (empty() || other.empty()) return false;
+    if (other.lowest() < lowest()) return other.may_overlap(*this);
+    const auto distance = static_cast<index_t>(other.lowest() - lowest());
+    const auto interleave = [&](index_t period) {
+      return period != 0 && length(period) <= distance % period &&
+             distance % period + other.length(period) <= period;
+    };
+    if (distance >= length()) return false;
+    index_t common = 0;
+    for (const footprint* each : {this, &other}) {
+      for (std::size_t axis = 0; axis < each->rank(); ++axis) {
+        if (interleave(each->step(axis))) return false;
+        common = std::gcd(common, each->step(axis));
+      }
+    }
+    return !interleave(common);
+  }
+
+ private:
+  std::size_t rank() const { return layout_.extents.size(); }
+  index_t extent(std::size_t axis) const { return layout_.extents[axis]; }
+
+  // These are in bytes, and not negative.
+  index_t step(std::size_t axis) const {
+    return extent(axis) == 1 ? 0 : std::abs(layout_.steps[axis]) * element_size_;
+  }
+  index_t reach(std::size_t axis) const { return step(axis) * (extent(axis) - 1); }
+
+  /// It leaves out the axes whose step is a multiple of `period`, if one is given.
+  index_t length(index_t period = 0) const {
+    index_t total = element_size_;
+    for (std::size_t axis = 0; axis < rank(); ++axis)
+      total += period == 0 || step(axis) % period != 0 ? reach(axis) : 0;
     return total;
   }
 
-  lib::uintptr_t lowest;
-  index_t element_size;
-  index_t extents[2];
-  index_t steps[2];
+  lib::uintptr_t lowest() const {
+    auto address = reinterpret_cast<lib::uintptr_t>(data_);
+    for (std::size_t axis = 0; axis < rank(); ++axis)
+      address -= layout_.steps[axis] < 0 ? to_word(reach(axis)) : 0;
+    return address;
+  }
+
+  const void* data_ = nullptr;
+  index_t element_size_ = 0;
+  any_layout layout_;
 };
 
-inline bool overlaps_itself(const footprint& span) {
-  if (span.empty()) return false;
-  const auto [down, across] = span.steps;
-  if ((down == 0 && span.extents[0] > 1) || (across == 0 && span.extents[1] > 1)) return true;
-  if (down == 0 || across == 0) return false;
-  const index_t common = std::gcd(down, across);
-  return across / common < span.extents[0] && down / common < span.extents[1];
-}
-
-/// False for spans that lie apart, or that interleave with a period, as columns of one matrix do.
-inline bool may_overlap(const footprint& a, const footprint& b) {
-  if (a.empty() || b.empty()) return false;
-  if (b.lowest < a.lowest) return may_overlap(b, a);
-  const auto distance = static_cast<index_t>(b.lowest - a.lowest);
-  if (distance >= a.length()) return false;
-  const index_t common =
-      std::gcd(std::gcd(a.steps[0], a.steps[1]), std::gcd(b.steps[0], b.steps[1]));
-  for (const index_t period : {a.steps[0], a.steps[1], b.steps[0], b.steps[1], common}) {
-    if (period == 0) continue;
-    const index_t phase = distance % period;
-    if (a.length(period) <= phase && phase + b.length(period) <= period) return false;
+/// Of a scatter's arguments. Those that it lacks are empty.
+struct scatter_footprints {
+  bool may_overlap(const footprint& other) const {
+    return other.may_overlap(out) || other.may_overlap(indices) || other.may_overlap(values) ||
+           other.may_overlap(positions);
   }
-  return true;
-}
+
+  /// Throws unless each array that is written has its memory to itself.
+  void check() const {
+    const auto check_apart = [&](const char* name, const footprint& written, bool meets_out) {
+      const char* const fault = written.may_overlap_itself()
+                                    ? "itself: its strides may give two positions one element"
+                                : written.may_overlap(indices) ? "its indices; copy them first"
+                                : written.may_overlap(values)  ? "its values; copy them first"
+                                : meets_out                    ? "its output"
+                                                               : nullptr;
+      if (fault != nullptr)
+        raise<std::invalid_argument>((std::string("atomspan: scatter's ") + name + fault).c_str());
+    };
+    check_apart("output overlaps ", out, false);
+    check_apart("span of positions overlaps ", positions, positions.may_overlap(out));
+  }
+
+  footprint out;
+  footprint indices;
+  footprint values;
+  footprint positions;
+};
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -21,8 +21,8 @@ class own_states {
       states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
   }
 
-  /// The change of `try_commit`.
-  ATOMSPAN_DEVICE unsigned operator()(Number (&values)[Count], unsigned due) const {
+  /// The change of `try_commit`, after so many rows.
+  ATOMSPAN_DEVICE unsigned apply(Number (&values)[Count], unsigned due, unsigned /*rows*/) const {
     return apply_all_onto<Reducer>(values, due, [&](int j) ATOMSPAN_INLINED { return states_[j]; });
   }
 
@@ -44,8 +44,8 @@ class own_states {
 };
 
 /// Adds a double that is a whole number of Float's least units, and returns its position.
-template <class Float>
-ATOMSPAN_RARE_DEVICE int add_part(slab<exact_tally<Float>> sums, index_t cell, double part) {
+template <class Tally, class Float = typename Tally::number>
+ATOMSPAN_RARE_DEVICE int add_part(slab<Tally> sums, index_t cell, double part) {
   const split_float<double> split(part);
   const int position = split.position + float_range<double>::least - float_range<Float>::least;
   sums.add(cell, split.significand >> greater(-position, 0), greater(position, 0));
@@ -53,8 +53,9 @@ ATOMSPAN_RARE_DEVICE int add_part(slab<exact_tally<Float>> sums, index_t cell, d
 }
 
 /// Two parts hold floats over 70 binades exactly, and three hold doubles over 90.
-template <class Float, int Count>
+template <class Tally, int Count>
 class own_sums {
+  using Float = typename Tally::number;
   static constexpr int parts = sizeof(Float) == 8 ? 3 : 2;
 
  public:
@@ -75,8 +76,8 @@ class own_sums {
     for (const double error : errors) slack_ = plus(slack_, size_of(error));
   }
 
-  ATOMSPAN_DEVICE unsigned operator()(Float (&values)[Count], unsigned due) const {
-    return round_all_onto(values, due, [&](int j) ATOMSPAN_INLINED {
+  ATOMSPAN_DEVICE unsigned apply(Float (&values)[Count], unsigned due, unsigned rows) const {
+    return find_results<Tally>(values, due, rows, [&](int j) ATOMSPAN_INLINED {
       expansion sum{parts_[0][j], parts_[1][j], slack_};
       if constexpr (parts == 3) sum.add_small(parts_[2][j]);
       return sum;
@@ -84,7 +85,7 @@ class own_sums {
   }
 
   template <class CellOf>
-  ATOMSPAN_DEVICE unsigned try_add_to(const slab<exact_tally<Float>>& sums, unsigned due,
+  ATOMSPAN_DEVICE unsigned try_add_to(const slab<Tally>& sums, unsigned due,
                                       const CellOf& cell_of) const {
     if (!is_zero(slack_)) return due;
     int lowest = 1 << 30;
@@ -107,7 +108,7 @@ class own_sums {
 };
 
 template <class Tally, int Count>
-using own_tallies = lib::conditional_t<Tally::is_exact, own_sums<typename Tally::number, Count>,
-                                       own_states<Tally, Count>>;
+using own_tallies =
+    lib::conditional_t<Tally::is_exact, own_sums<Tally, Count>, own_states<Tally, Count>>;
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

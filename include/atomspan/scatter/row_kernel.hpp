@@ -11,6 +11,7 @@ template <class Job>
 class row_scatter {
   using Reducer = typename Job::reducer;
   using State = typename Job::state;
+  using Number = typename Job::value_type;
   using states = pack<State, group_size>;
   static constexpr int rows_in_flight = 4;
 
@@ -47,14 +48,14 @@ class row_scatter {
       // Threads past the block's last whole row have none.
       const index_t left = own_row < rows ? job_.updates() - first - own_row : 0;
       typename Job::index_type indices[rows_in_flight];
-      group<number_t<typename Job::value_type>> loaded[rows_in_flight];
+      group<typename Job::input_type> loaded[rows_in_flight];
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
         if (i * rows >= left) continue;
         const index_t update = first + own_row + i * rows;
-        indices[i] = job_.indices[update];
+        indices[i] = job_.index(update);
         if (!has_values) continue;
-        const auto* const at = values + update * row_stride;
+        const auto* const at = values + job_.value_row(update) * row_stride;
         loaded[i] =
             whole ? detail::load_whole_group(at) : detail::load_group(at, value_step, count_);
       }
@@ -64,7 +65,8 @@ class row_scatter {
         states row;
         ATOMSPAN_UNROLL
         for (int j = 0; j < group_size; ++j)
-          row.lane[j] = Reducer::lift(has_values ? loaded[i].item[j] : job_.scalar);
+          row.lane[j] =
+              Reducer::lift(has_values ? converted<Number>(loaded[i].item[j]) : job_.scalar);
         const index_t bin = detail::checked_bin(job_, setting_.call, indices[i],
                                                 first + own_row + i * rows, column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
@@ -94,9 +96,9 @@ class row_scatter {
     const unsigned slot = table_.find(bin);
     if constexpr (has_vector_add) {
       if (slot == table_.absent && in_vectors_) {
-        using whole_group = reducer<add_op, pack<number_t<typename Job::value_type>, group_size>>;
+        using of_vectors = reducer<add_op, pack<Number, group_size>>;
         float* const first = job_.out.data() + bin * job_.out.stride(0) + column_;
-        detail::commit_to_output<whole_group>(setting_, *reinterpret_cast<states*>(first), row);
+        detail::commit_to_output<of_vectors>(setting_, *reinterpret_cast<states*>(first), row);
         return;
       }
     }

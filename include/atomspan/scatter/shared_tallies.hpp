@@ -157,4 +157,25 @@ class held_amount {
   typename Tally::amount amount_ = Tally::no_amount();
 };
 
+/// The same for the count of a mean's terms.
+class held_count {
+ public:
+  template <class Tally>
+  ATOMSPAN_DEVICE void add(const shared_tallies<Tally>& table, int* at) {
+    if (at != at_ || count_ == 1 << 30) release(table);
+    at_ = at;
+    ++count_;
+  }
+
+  template <class Tally>
+  ATOMSPAN_DEVICE void release(const shared_tallies<Tally>& table) {
+    if (count_ != 0) table.merge(at_, count_);
+    count_ = 0;
+  }
+
+ private:
+  int* at_ = nullptr;
+  int count_ = 0;
+};
+
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -17,16 +17,22 @@ ATOMSPAN_DEVICE void for_each_group(index_t total, const Visit& visit) {
 }
 
 /// Notes the first bad index, or logs them all.
-template <class Job>
-static __global__ void check_indices(Job job, call_state call) {
+template <class Keys>
+static __global__ void check_indices(Keys keys, call_state call) {
   if (call.notes != nullptr && call.notes->prefers_buckets != 0) return;
-  for_each_group(job.updates(), [&](index_t first, int count) {
-    const auto indices = detail::load_group(&job.indices[first], job.indices.stride(0), count);
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i) {
-      const auto index = static_cast<typename Job::index_type>(indices.item[i]);
-      detail::checked_bin(job, call, index, first + i, i < count);
+  for_each_group(keys.updates(), [&](index_t first, int count) {
+    using Index = typename Keys::index_type;
+    group<number_t<Index>> indices{};
+    if (keys.is_batched()) {
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i)
+        indices.item[i] = static_cast<number_t<Index>>(keys.index(i < count ? first + i : first));
+    } else {
+      indices = detail::load_group(&keys.indices[first], keys.indices.stride(0), count);
     }
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i)
+      detail::checked_bin(keys, call, static_cast<Index>(indices.item[i]), first + i, i < count);
   });
 }
 
@@ -49,8 +55,8 @@ static __global__ void __launch_bounds__(scatter_threads, 1)
     const index_t gap = (job.updates() - 1) / samples;
     const index_t update =
         sample * gap + static_cast<unsigned>(sample * sample * 0x9e3779b9U >> 8) % gap;
-    bins[i] = job.bin_of(job.indices[update]).at;
-    near += (bins[i] ^ job.bin_of(job.indices[update + 1]).at) >> 3 == 0 ? 1U : 0U;
+    bins[i] = job.bin_at(update);
+    near += (bins[i] ^ job.bin_at(update + 1)) >> 3 == 0 ? 1U : 0U;
   }
   auto* const marks = notes::rest<unsigned>();
   for (unsigned i = threadIdx.x; i < sample_marks / 32; i += scatter_threads) marks[i] = 0;

@@ -17,7 +17,7 @@ static __global__ void __launch_bounds__(single_threads)
   if (update >= job.updates() || setting.is_called_off()) return;
   const auto state = job.value(update, column);
   const index_t bin =
-      detail::checked_bin(job, setting.call, job.indices[update], update, column == 0);
+      detail::checked_bin(job, setting.call, job.index(update), update, column == 0);
   if (bin != no_bin<index_t>)
     detail::commit_to_output<typename Job::reducer>(setting, job.out(bin, column), state);
 }

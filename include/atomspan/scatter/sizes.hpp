@@ -22,7 +22,8 @@ struct scatter_sizes {
   /// Whether no value need be kept with its index.
   bool has_one_value() const { return is_scalar && lanes == 1; }
 
-  /// Twice the inputs, and 32 MiB. A scalar counts as the rows that it fills, if there are rows.
+  /// Twice the inputs, and 32 MiB. Values count as the elements that they fill, but for a scalar
+  /// without rows.
   index_t most_scratch(index_t component_bytes) const {
     const index_t values = has_one_value() && width() == 1 ? 0 : terms();
     return 2 * (updates * index_bytes + values * component_bytes) + (32 << 20);
@@ -40,6 +41,8 @@ struct scatter_sizes {
   index_t lanes = 1;
   bool is_scalar = false;
   index_t index_bytes = 4;
+  index_t value_rows = 0;      // among which those of the updates lie
+  bool has_outer_row = false;  // whether a row's values lie further apart than the updates
 };
 
 struct gpu_limits {

@@ -39,7 +39,8 @@ struct slab {
   call_notes* notes;
 };
 
-/// With `groups`, the slab has a row for each of the long ones. Without, it is shaped as `out`.
+/// With `groups`, the slab has a row for each of the long ones. Without, it is shaped as `out`, and
+/// has no counts for a mean.
 template <class Tally, class Output>
 static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups) {
   const call_notes& notes = *sums.notes;
@@ -60,7 +61,8 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const long_grou
       // These loads go side by side, and those of the rounding then hit the cache.
       lib::int64_t any = kinds;
       for (int plane = 0; plane < window.words; ++plane) any |= digits[plane];
-      if (any != 0) detail::commit_digits(element, digits, window, kinds);
+      const index_t count = Tally::averages ? groups[cell / out.width].count : 0;
+      if (any != 0 || count != 0) commit_digits<Tally>(element, digits, window, kinds, count);
     } else if (!Tally::is_blank(*words)) {
       detail::commit_element<typename Tally::reducer>(element, *words);
     }

@@ -69,7 +69,10 @@ class tile_sorter {
     return cursors_[key >> plan_.map.place_bits];
   }
 
-  /// Renumbered. A term without a key goes to one more bucket, which nobody reads.
+  /// A term without a key goes to one more bucket, which nobody reads.
+  ATOMSPAN_DEVICE unsigned no_key() const { return plan_.map.buckets() << plan_.map.place_bits; }
+
+  /// Renumbered.
   ATOMSPAN_DEVICE void read_keys(group<unsigned> (&keys)[rounds], index_t first,
                                  unsigned count) const {
     bool are_keys = terms_.has_plain_indices() && count == plan_.tile;
@@ -79,8 +82,11 @@ class tile_sorter {
         const auto indices = terms_.plain_indices(first + own_group(has_round(turn) ? turn : 0));
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          are_keys &= terms_.is_key(indices.item[i]);
-          keys[turn].item[i] = plan_.map.renumbered(static_cast<unsigned>(indices.item[i]));
+          const bool is_key = terms_.is_key(indices.item[i]);
+          are_keys &= is_key || Job::drops;
+          keys[turn].item[i] = is_key || !Job::drops
+                                   ? plan_.map.renumbered(static_cast<unsigned>(indices.item[i]))
+                                   : no_key();
         }
       }
     }
@@ -96,8 +102,7 @@ class tile_sorter {
                                              lesser(static_cast<int>(count - at), group_size));
       ATOMSPAN_UNROLL
       for (unsigned& key : found.item)
-        key = key == no_bin<unsigned> ? plan_.map.buckets() << plan_.map.place_bits
-                                      : plan_.map.renumbered(key);
+        key = key == no_bin<unsigned> ? no_key() : plan_.map.renumbered(key);
       staged[at / group_size] = found;
     }
     ATOMSPAN_UNROLL
@@ -108,8 +113,10 @@ class tile_sorter {
   /// Where this thread's groups can be loaded whole. If need be, it copies them to where the
   /// sorted tile will go.
   ATOMSPAN_DEVICE const Number* find_values(index_t first, unsigned count) const {
-    if (terms_.has_plain_values() && count == plan_.tile) [[likely]]
-      return terms_.plain_values(first);
+    if constexpr (one_of<typename term_list<Job>::input, Number>) {
+      if (terms_.has_plain_values() && count == plan_.tile) [[likely]]
+        return terms_.plain_values(first);
+    }
     Number* const copy = call_.at<Number>(plan_.values) + first;
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL

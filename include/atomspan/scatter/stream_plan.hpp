@@ -18,9 +18,9 @@ struct row_bands {
   /// An empty row still has a group, to check its index.
   ATOMSPAN_FUNCTION explicit row_bands(index_t columns) {
     constexpr index_t widest = 32;
-    const index_t in_row = columns == 0 ? 1 : (columns + group_size - 1) / group_size;
-    count = (in_row + widest - 1) / widest;
-    groups = static_cast<unsigned>((in_row + count - 1) / count);
+    const index_t in_row = columns == 0 ? 1 : divided_up(columns, group_size);
+    count = divided_up(in_row, widest);
+    groups = static_cast<unsigned>(divided_up(in_row, count));
   }
 
   index_t count;
@@ -73,9 +73,9 @@ bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   return sizes.updates > 128 && (!extremum<Op> || sizes.updates >= 32 * sizes.bins);
 }
 
-/// For one update or more.
+/// For one term or more.
 template <class Reducer>
-stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = true) {
+stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
   using State = typename Reducer::state;
   const row_bands bands(sizes.columns);
   const index_t width = sizes.has_rows ? index_t{bands.groups} * group_size : 1;
@@ -87,8 +87,7 @@ stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = tru
   };
 
   if (sizes.has_rows && !gains_by_row_table<typename Reducer::operation>(sizes, is_cheap)) {
-    const index_t blocks =
-        divided_up(std::max<index_t>(sizes.updates * sizes.columns, 1), single_threads);
+    const index_t blocks = divided_up(sizes.updates * sizes.columns, single_threads);
     return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
   }
 
@@ -97,13 +96,13 @@ stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap = tru
   constexpr index_t small_block = 64;
   if (in_band <= few) {
     const index_t in_block = small_block * (sizes.has_rows ? group_size : 1);
-    return plan((in_band + in_block - 1) / in_block, small_block, {});
+    return plan(divided_up(in_band, in_block), small_block, {});
   }
 
   // One block to a multiprocessor has the largest table, and the fewest to flush. The table is no
   // larger than the block's input.
   const index_t threads = in_band * bands.count < gpu.multiprocessors * few ? 256 : scatter_threads;
-  const index_t tiles = (in_band + threads * group_size - 1) / (threads * group_size);
+  const index_t tiles = divided_up(in_band, threads * group_size);
   const index_t blocks = std::clamp<index_t>(gpu.multiprocessors / bands.count, 1, tiles);
   const index_t input_bytes = std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(State)};
   const index_t bytes = std::min({largest_table, gpu.shared_bytes, input_bytes});

@@ -91,13 +91,17 @@ class table_sums {
     index_t first = first_ + threadIdx.x * group_size;
     if (first >= end) return;
     auto next_indices = terms_.plain_indices(first);
-    group<Float> next_values{};
-    for (Float& value : next_values.item) value = terms_.one_value();
+    using Input = typename term_list<Job>::input;
+    group<Input> next_values{};
+    // A scalar has the output's type.
+    if constexpr (one_of<Input, Float>) {
+      for (Float& value : next_values.item) value = terms_.one_value();
+    }
     if (!terms_.has_one_value()) next_values = detail::load_whole_group(terms_.plain_values(first));
     for (; first < end; first += tile()) {
       // The next round's loads are under way while this round's terms are added.
       const auto indices = next_indices;
-      group<Float> values = next_values;
+      group<Float> values = converted_group<Float>(next_values);
       if (first + tile() < end) {
         next_indices = terms_.plain_indices(first + tile());
         if (!terms_.has_one_value())

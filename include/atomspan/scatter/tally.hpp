@@ -2,30 +2,12 @@
 // or the words of an exact sum. The strategies that gather before they commit know only this.
 #pragma once
 
-#include <atomspan/exact/window.hpp>
+#include <atomspan/exact/mean.hpp>
+#include <atomspan/scatter/conversions.hpp>
+#include <atomspan/scatter/options.hpp>
 #include <atomspan/scatter/ranked_reducer.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-namespace exposed {
-struct unordered_add_op {};
-}  // namespace exposed
-
-template <class Op>
-using in_any_grouping = lib::conditional_t<one_of<Op, unordered_add_op>, add_op, Op>;
-
-template <class Number>
-struct lane_type {
-  using type = Number;
-  static constexpr int count = 1;
-};
-template <class Float, int Lanes>
-struct lane_type<pack<Float, Lanes>> {
-  using type = Float;
-  static constexpr int count = Lanes;
-};
-template <class Number>
-using component_t = typename lane_type<Number>::type;
 
 template <class Op, class Number>
 struct state_tally {
@@ -36,6 +18,7 @@ struct state_tally {
   using amount = word;
 
   static constexpr bool is_exact = false;
+  static constexpr bool averages = false;
   /// Whether an element must be committed just once.
   static constexpr bool gathers = reducer::rounds;
   static constexpr int usual_words = 1;
@@ -58,6 +41,7 @@ struct exact_tally {
   using amount = amount_t<Float>;
 
   static constexpr bool is_exact = true;
+  static constexpr bool averages = false;
   static constexpr bool gathers = true;
   /// Enough for 2^26 terms over 40 binades.
   static constexpr int usual_words = term::words_for(40, 27);
@@ -69,10 +53,32 @@ struct exact_tally {
   ATOMSPAN_FUNCTION static bool is_blank(wide_word held) { return held == 0; }
   ATOMSPAN_FUNCTION static amount no_amount() { return {}; }
   ATOMSPAN_FUNCTION static amount combine(amount a, amount b) { return add_scaled{}(a, b); }
+
+  /// An element's new value, after `count` terms. `kinds` are the special values among them.
+  template <class Word>
+  ATOMSPAN_FUNCTION static Float result(Float old, sum_words<Word> words, digit_window window,
+                                        int kinds, index_t /*count*/) {
+    return detail::rounded_onto(old, words, window, kinds);
+  }
+};
+
+/// An exact sum, and a count of its terms.
+template <class Float>
+struct mean_tally : exact_tally<Float> {
+  static constexpr bool averages = true;
+  static constexpr int usual_words = exact_tally<Float>::usual_words + 1;
+
+  template <class Word>
+  ATOMSPAN_FUNCTION static Float result(Float /*old*/, sum_words<Word> words, digit_window window,
+                                        int kinds, index_t count) {
+    return detail::rounded_mean<Float>(words, window, kinds, count);
+  }
 };
 
 template <class Op, class Number>
-using tally_for = lib::conditional_t<one_of<Op, add_op> && float_format<Number>,
-                                     exact_tally<Number>, state_tally<in_any_grouping<Op>, Number>>;
+using tally_for = lib::conditional_t<
+    one_of<Op, mean_op>, mean_tally<Number>,
+    lib::conditional_t<one_of<Op, add_op> && float_format<Number>, exact_tally<Number>,
+                       state_tally<in_any_grouping<Op>, Number>>>;
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

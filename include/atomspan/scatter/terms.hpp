@@ -19,19 +19,22 @@ class term_list {
   using Index = typename Job::index_type;
 
  public:
+  using input = component_t<typename Job::input_type>;
+
   term_list(const Job& job, index_t first_bin, index_t bins)
       : job_(job),
-        values_(job.value_components()),
+        values_(job.values),
         first_bin_(first_bin),
-        bins_(static_cast<unsigned>(bins)) {}
+        bins_(static_cast<unsigned>(bins)),
+        are_in_order_(!job.is_batched() || job.batches.value_row.is_identity()) {}
 
   /// Whether there is an index for each term, and a group of them is one load.
   ATOMSPAN_DEVICE bool has_plain_indices() const {
-    return job_.width() == 1 && first_bin_ == 0 &&
+    return job_.width() == 1 && first_bin_ == 0 && !job_.is_batched() &&
            detail::starts_group(job_.indices.data(), job_.indices.stride(0));
   }
   ATOMSPAN_DEVICE bool has_plain_values() const {
-    return !job_.is_scalar() && values_.is_linear &&
+    return !job_.is_scalar() && values_.is_linear && (!Job::has_rows || are_in_order_) &&
            detail::starts_group(values_.data, values_.step);
   }
   ATOMSPAN_DEVICE bool has_one_value() const { return Job::lanes == 1 && job_.is_scalar(); }
@@ -40,7 +43,7 @@ class term_list {
   ATOMSPAN_DEVICE auto plain_indices(index_t first) const {
     return detail::load_whole_group(job_.indices.data() + first);
   }
-  ATOMSPAN_DEVICE const Number* plain_values(index_t first) const { return values_.data + first; }
+  ATOMSPAN_DEVICE const input* plain_values(index_t first) const { return values_.data + first; }
 
   /// Whether a plain index is its own key.
   ATOMSPAN_DEVICE bool is_key(number_t<Index> index) const {
@@ -62,14 +65,15 @@ class term_list {
   }
 
   ATOMSPAN_DEVICE Number value_at(term_place place) const {
-    return job_.is_scalar() ? job_.scalar_component(place.column)
-                            : *values_.at(place.update, place.column);
+    return job_.is_scalar()
+               ? job_.scalar_component(place.column)
+               : converted<Number>(*values_.at(job_.value_row(place.update), place.column));
   }
 
   /// Or `no_bin`.
   ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
     auto bin = static_cast<unsigned>(index);
-    if (first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) [[unlikely]] {
+    if (job_.is_batched() || first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) {
       const index_t in_all = detail::checked_bin(job_, call, index, place.update,
                                                  place.column == 0 && first_bin_ == 0);
       if (!within(in_all - first_bin_, bins_)) return no_bin<unsigned>;
@@ -82,7 +86,7 @@ class term_list {
 
   ATOMSPAN_DEVICE group<Number> values_at(index_t first, term_place place, int count) const {
     if (has_plain_values() && count == group_size)
-      return detail::load_whole_group(plain_values(first));
+      return converted_group<Number>(detail::load_whole_group(plain_values(first)));
     group<Number> values{};
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i, place = next(place)) {
@@ -97,7 +101,7 @@ class term_list {
     term_place at = place;
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i, at = next(at)) {
-      if (i < count) indices[i] = job_.indices[at.update];
+      if (i < count) indices[i] = job_.index(at.update);
     }
     group<unsigned> keys;
     ATOMSPAN_UNROLL
@@ -108,9 +112,10 @@ class term_list {
 
  private:
   Job job_;
-  component_rows<const Number, Job::lanes> values_;
+  typename Job::inputs values_;
   index_t first_bin_;
   unsigned bins_;
+  bool are_in_order_;  // the values' rows, as the updates are
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

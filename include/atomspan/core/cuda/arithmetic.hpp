@@ -18,6 +18,7 @@ ATOMSPAN_DEVICE float exact_product(float a, float b) {
 
 ATOMSPAN_DEVICE double exact_sum(double a, double b) { return __dadd_rn(a, b); }
 ATOMSPAN_DEVICE double exact_product(double a, double b) { return __dmul_rn(a, b); }
+ATOMSPAN_DEVICE double exact_fma(double a, double b, double c) { return __fma_rn(a, b, c); }
 
 /// nvcc does not find the carry chain by itself.
 ATOMSPAN_DEVICE int96 sum_of(int96 a, int96 b) {

@@ -30,13 +30,6 @@ ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) { return __builtin_cl
 // Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
 // would flush too, so subnormals cross by their bits.
 
-ATOMSPAN_DEVICE double unflushed_double(float value) {
-  const unsigned magnitude = magnitude_bits(value);
-  if (magnitude >> 23 != 0) return opaque(static_cast<double>(value));
-  const double small = opaque(static_cast<double>(magnitude) * 0x1p-149);
-  return detail::bit_cast<double>(to_word(small) | (is_negative(value) ? sign_bit<double> : 0));
-}
-
 ATOMSPAN_DEVICE float unflushed_float(double value) {
   if (magnitude_bits(value) >= to_word(0x1p-126)) return opaque(static_cast<float>(value));
   // Doubles next to 2^-97 lie 2^-149 apart, so this sum rounds to a float's last place.
@@ -69,6 +62,10 @@ ATOMSPAN_DEVICE Float exact_product(Float a, Float b) {
       return unflushed_float(exact_product(unflushed_double(a), unflushed_double(b)));
   }
   return opaque(opaque(a) * opaque(b));
+}
+
+ATOMSPAN_DEVICE double exact_fma(double a, double b, double c) {
+  return opaque(__builtin_fma(opaque(a), opaque(b), opaque(c)));
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::gpu_backend
