@@ -39,6 +39,14 @@ foreach vendor, gpu : gpus
   )
   benchmark('scatter-' + vendor, python, args: ['-B', files('scatter/run.py'), contenders], timeout: 0)
   benchmark('scatter-grid-' + vendor, python, args: ['-B', files('scatter/grid.py'), contenders], timeout: 0)
+
+  models = custom_target(
+    input: gpu['compile'].process('scatter/models.cpp', extra_args: gpu['pic']),
+    output: 'scatter-models-@0@.so'.format(vendor),
+    command: gpu['link'] + ['-shared'],
+    build_by_default: true,
+  )
+  benchmark('scatter-models-' + vendor, python, args: ['-B', files('scatter/models.py'), models], timeout: 0)
 endforeach
 
 if 'debug_device' in gpus.get('cuda', {})

@@ -101,6 +101,15 @@ ATOMSPAN_HOST_DEVICE T from_double(double value) {
   }
 }
 
+template <class T>
+ATOMSPAN_HOST_DEVICE T from_whole(int value) {
+  if constexpr (atomic_integer<T>) {
+    return static_cast<T>(value);
+  } else {
+    return from_double<T>(value);
+  }
+}
+
 /// What the updates of an element come to, in double.
 struct expectation {
   double value;
@@ -108,7 +117,7 @@ struct expectation {
   double terms;
 };
 
-/// The results are checked in one row of every `gap`.
+/// The results of the timed runs are checked in one row of every `gap`.
 inline constexpr int gap = 61;
 
 template <class T, class Op>
@@ -122,18 +131,55 @@ class problem final : public any_problem {
         inputs_(key_bytes_ + (is_scalar_ ? 0 : terms() * index_t{sizeof(T)})),
         out_(asked.bins * asked.columns),
         expected_((asked.bins + gap - 1) / gap * asked.columns) {
-    prepare();
+    draw_keys();
+    check_whole_numbers();
+    draw_values();
   }
 
-  void prepare() {
+  void draw_keys() {
     const buffer<int> given(std::vector<int>(asked_.given, asked_.given + asked_.given_count));
     const key_source source{asked_.keys, asked_.count, asked_.bins, {given.data(), given.size()}};
     int* const key = keys();
+    support::launch(asked_.count, BODY(index_t i) { key[i] = source(i); });
+  }
+
+  /// On small whole numbers every order gives one result, so all of it is compared, bit for bit.
+  void check_whole_numbers() const {
+    const buffer<int> totals(out_.size());
+    int* const total = totals.data();
+    const int* const key = keys();
+    T* const value = is_scalar_ ? nullptr : values();
+    const T* const out = out_.data();
+    const index_t columns = asked_.columns;
+    support::launch(totals.size(), BODY(index_t i) { total[i] = static_cast<int>(start); });
+    support::launch(terms(), [=] __device__(index_t i) {
+      const auto any = static_cast<int>(random_bits(i, 5) % 6);
+      const int drawn = value == nullptr ? 1 : (start == 1 ? any % 2 * 2 - 1 : any - 3 + any / 3);
+      if (value != nullptr) value[i] = from_whole<T>(drawn);
+      int& element = total[key[i / columns] * columns + i % columns];
+      // A product's swaps would crawl on a hot key.
+      if (start == 1 && drawn < 0) make_relaxed_ref(element).store_xor(-2);
+      if (start == 0) update_plainly<Op>(element, drawn);
+    });
+    const buffer<int> wrong(1);
+    int* const count = wrong.data();
+    static fault_log log;
+    for (const on_gpu& where : {on_gpu{}, on_gpu{nullptr, log}}) {
+      reset();
+      scatter(where);
+      support::launch(totals.size(), BODY(index_t i) {
+        if (detail::to_word(out[i]) != detail::to_word(from_whole<T>(total[i]))) *count = 1;
+      });
+    }
+    if (wrong.read()[0] != 0) throw std::runtime_error("wrong result on whole numbers");
+  }
+
+  void draw_values() {
+    const int* const key = keys();
     T* const value = is_scalar_ ? nullptr : values();
     expectation* const expected = expected_.data();
     const index_t columns = asked_.columns;
     const spread kind = asked_.values;
-    support::launch(asked_.count, BODY(index_t i) { key[i] = source(i); });
     support::copy_bytes(&phase_, key + asked_.count / 2, sizeof phase_);
     const int phase = phase_ %= gap;
     support::launch(expected_.size(), BODY(index_t i) { expected[i].value = start; });

@@ -42,12 +42,10 @@ def median_time(
         return result, start.elapsed_time(stop)
 
     rounds, budget = (9, 1) if load.brief else (21, 30)
-    result, first = once()
+    result, _ = once()
     out.copy_(result)
     if not library.output_is_right():
         raise RuntimeError("PyTorch gave another result")
-    if first > 300:
-        return first
     times = [once()[1]]
     while sum(times) < (10 * budget if len(times) < 3 else budget) and len(times) < rounds:
         times.append(once()[1])

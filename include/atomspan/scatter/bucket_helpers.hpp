@@ -9,18 +9,19 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 /// What the threads of an owner or a helper tell each other.
 struct bucket_notes {
-  unsigned taken;       // of the tiles; before that, it counts the heavy buckets
+  unsigned heavy_buckets;
   unsigned next_place;  // the least that lies past this pass
   unsigned too_full;
   unsigned first_entry;
   unsigned long long heavy_terms;
   bucket_part part;
+  reading_notes reading;
 };
 
 /// Each heavy bucket gets one helper, and its share of the rest. The step is 0 for one left over.
 ATOMSPAN_DEVICE bucket_part find_helped_part(const bucket_plan& plan, const call_state& call) {
   bucket_notes& own = block_notes<bucket_notes>::get().own;
-  if (threadIdx.x == 0) own = {0, 0, 0, 0, 0, {0, 0, 0}};
+  if (threadIdx.x == 0) own.heavy_terms = own.heavy_buckets = own.part.step = 0;
   __syncthreads();
   const unsigned buckets = plan.map.buckets();
   const auto heavy_count = [&](unsigned bucket) ATOMSPAN_INLINED {
@@ -30,15 +31,15 @@ ATOMSPAN_DEVICE bucket_part find_helped_part(const bucket_plan& plan, const call
   for (unsigned bucket = threadIdx.x; bucket < buckets; bucket += blockDim.x) {
     if (heavy_count(bucket) == 0) continue;
     store_with<thread_scope::block>(add_op{}, own.heavy_terms, heavy_count(bucket));
-    store_with<thread_scope::block>(add_op{}, own.taken, 1U);
+    store_with<thread_scope::block>(add_op{}, own.heavy_buckets, 1U);
   }
   __syncthreads();
   unsigned given = 0;
-  for (unsigned first = 0; first < buckets && own.taken != 0; first += blockDim.x) {
+  for (unsigned first = 0; first < buckets && own.heavy_buckets != 0; first += blockDim.x) {
     const unsigned bucket = first + threadIdx.x;
     const unsigned long long count = heavy_count(bucket);
     const auto parts = static_cast<unsigned>(
-        count == 0 ? 0 : 1 + count * (plan.helpers - own.taken) / own.heavy_terms);
+        count == 0 ? 0 : 1 + count * (plan.helpers - own.heavy_buckets) / own.heavy_terms);
     const running_sum sum = block_notes<bucket_notes>::get().sum(parts);
     const unsigned part = blockIdx.x - given - sum.before;
     if (part < parts) own.part = {bucket, part, parts};

@@ -38,8 +38,8 @@ class bucket_gatherer {
 
     for (unsigned first = 0; first < places;) {
       const unsigned count = places - first < step ? places - first : step;
-      const bucket_notes done = gather(first, count, expected);
-      if (done.too_full != 0) {
+      const pass_result done = gather(first, count, expected);
+      if (done.is_too_full) {
         step = step > table_.most_direct ? step / 2 : step;
         expected = ~0U;
         continue;
@@ -54,6 +54,11 @@ class bucket_gatherer {
   }
 
  private:
+  struct pass_result {
+    unsigned next_place;
+    bool is_too_full;
+  };
+
   ATOMSPAN_DEVICE static digit_window window_of(const bucket_plan& plan, const call_notes& call) {
     if constexpr (Tally::is_exact) {
       const int base = call.positions.empty() ? 0 : call.positions.least();
@@ -69,10 +74,13 @@ class bucket_gatherer {
   ATOMSPAN_DEVICE bucket_entries<Tally> entries() const { return {plan_, call_, table_, part_}; }
 
   /// One pass over the terms or the entries, for the places that it names.
-  ATOMSPAN_DEVICE bucket_notes gather(unsigned first, unsigned count, unsigned expected) {
+  ATOMSPAN_DEVICE pass_result gather(unsigned first, unsigned count, unsigned expected) {
     bucket_notes& own = notes::get().own;
     __syncthreads();
-    if (threadIdx.x == 0) own = {0, plan_.map.places(), 0, 0, 0, {}};
+    if (threadIdx.x == 0) {
+      own.next_place = plan_.map.places();
+      own.too_full = own.reading.taken = own.reading.aside = 0;
+    }
     table_.open(first, count, expected);
     __syncthreads();
     unsigned past = ~0U;  // the least place beyond, from the end of these
@@ -96,7 +104,7 @@ class bucket_gatherer {
     if (past < plan_.map.places())
       store_with<thread_scope::block>(minimum_op{}, own.next_place, first + count + past);
     __syncthreads();
-    return own;
+    return {own.next_place, own.too_full != 0};
   }
 
   template <class SlotOf>
@@ -131,7 +139,7 @@ class bucket_gatherer {
         updates[i] = update_of(slots[i], terms.values.item[i], (terms.members >> i & 1U) != 0);
       held.add(tallies, slots, updates, places_are_slots);
     };
-    detail::read_bucket(plan_, call_, part_, one_value_, notes::get().own.taken, add_group);
+    detail::read_bucket(plan_, call_, part_, one_value_, notes::get().own.reading, add_group);
     held.release(tallies);
     if constexpr (Tally::averages) counted.release(tallies);
   }

@@ -13,7 +13,7 @@ template <class Number>
 inline constexpr int most_rounds = sizeof(Number) > 4 ? 4 : 8;
 
 /// Before a kernel's table, for its sums and flags.
-inline constexpr unsigned block_notes_bytes = 256;
+inline constexpr unsigned block_notes_bytes = 384;
 
 /// What helpers leave for the owner of a bucket that has far more than its share.
 struct heavy_bucket {

@@ -27,8 +27,8 @@ static __global__ void claim_bins(Keys keys, claims made, call_state call, bool 
   if (bin == no_bin<index_t>) return;
   index_t slot = bin;
   if (made.hashed_slots != 0) {
-    const lib::uint64_t mixed = to_word(bin) * 0x9e3779b97f4a7c15U;
-    const lib::uint64_t again = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15U;
+    const lib::uint64_t mixed = mixed_bits(bin);
+    const lib::uint64_t again = mixed_bits(static_cast<index_t>(mixed ^ mixed >> 32));
     for (slot = static_cast<index_t>((again >> 32) * made.hashed_slots >> 32);;
          slot = slot + 1 == made.hashed_slots ? 0 : slot + 1) {
       const auto holder = make_relaxed_ref<thread_scope::device>(made.slots[slot]);

@@ -10,8 +10,7 @@ namespace ATOMSPAN_NAMESPACE::detail {
 template <class Number, class Input>
 struct listed_column {
   ATOMSPAN_DEVICE Number operator[](unsigned i) const {
-    const unsigned row = list.count == 1 ? list.first : order[list.first + i];
-    return converted<Number>(first[row * row_stride]);
+    return converted<Number>(first[order[list.first + i] * row_stride]);
   }
 
   const Input* first;  // in row 0
@@ -115,12 +114,8 @@ class list_gatherer {
     part_of<Input> loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
-      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
-        const auto given = detail::bit_cast<typename packed<Input>::numbers>(loaded[i]);
-        Number row[columns];
-        ATOMSPAN_UNROLL
-        for (int j = 0; j < columns; ++j) row[j] = converted<Number>(given.item[j]);
-        tallies.add(row);
+      tallies.add_batch(loaded, list.count - done, [](const part_of<Input>& part, int j) ATOMSPAN_INLINED {
+        return converted<Number>(detail::bit_cast<typename packed<Input>::numbers>(part).item[j]);
       });
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
@@ -132,16 +127,15 @@ class list_gatherer {
         number += plan_.lists_at_once;
         next = number < total_ ? after : row_list{};
       }
-      for_batch(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
-        const unsigned row = i == 0 && list.count == 1 ? list.first : rows[i];
-        loaded[i] = load_values(values_ + row * rows_.values.row_stride);
+      for_batch<rows_in_flight>(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
+        loaded[i] = load_values(values_ + rows[i] * rows_.values.row_stride);
       });
       // These are made in every turn, since a value that a branch may keep is waited for at once.
       const bool is_last = done + rows_in_flight >= list.count;
       find_rows(rows, is_last ? next.first : list.first + done + rows_in_flight);
       after = list_at(number + plan_.lists_at_once);
       if (!has_ended) continue;
-      if (list.count != 0 && list.target >= 0) seen = load_output(list.target);
+      if (!Tally::averages && list.count != 0 && list.target >= 0) seen = load_output(list.target);
       if (ended.count != 0) finish(ended, tallies, ended_seen);
       if (list.count == 0) return;
       tallies = {};
@@ -149,16 +143,6 @@ class list_gatherer {
   }
 
  private:
-  /// For a batch's rows, of which a short list has few.
-  template <unsigned Row = 0, class Visit>
-  ATOMSPAN_DEVICE static void for_batch(unsigned count, const Visit& visit) {
-    if constexpr (Row < rows_in_flight) {
-      if (Row >= count) return;
-      visit(Row);
-      for_batch<Row + 1>(count, visit);
-    }
-  }
-
   /// Pieces come first, since they are the longest. Past the end, it gives the last.
   ATOMSPAN_DEVICE row_list list_at(unsigned number) const {
     number = number < total_ ? number : total_ - 1;
@@ -213,6 +197,18 @@ class list_gatherer {
     return loaded;
   }
 
+  ATOMSPAN_DEVICE void store_output(index_t bin, const own_part& made) const {
+    Number* const first = rows_.out.at(bin, first_column_);
+    if constexpr (InGroups) {
+      *reinterpret_cast<own_part*>(first) = made;
+    } else {
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < columns; ++j) {
+        if (has_column(j)) first[distance(rows_.out, j)] = made.item[j];
+      }
+    }
+  }
+
   ATOMSPAN_DEVICE void finish(row_list list, const own_tallies<Tally, columns>& tallies,
                               own_part seen) const {
     const bool is_piece = list.target < 0;
@@ -224,6 +220,10 @@ class list_gatherer {
     unsigned due = 0;
     if (is_piece) {
       due = tallies.try_add_to(rows_.sums, present_, cell_of);
+    } else if constexpr (Tally::averages) {
+      typename packed<Number>::numbers means{};
+      due = change(means.item, present_) == 0 ? 0 : present_;
+      if (due == 0) store_output(list.target, detail::bit_cast<own_part>(means));
     } else if constexpr (InGroups) {
       due = seen.try_commit(rows_.out.at(list.target, first_column_), change);
     } else {

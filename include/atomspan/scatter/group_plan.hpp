@@ -7,7 +7,7 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 /// Rows that some threads take together: a whole group, or a piece of a long one.
 struct alignas(16) row_list {
-  unsigned first;  // in the order; or the row of the values, if it is alone
+  unsigned first;  // in the order
   unsigned count;
   index_t target;  // a bin; for a piece, the complement of the number of its long group
 };
@@ -34,12 +34,19 @@ inline constexpr unsigned summing_threads = 128;
 /// Of the rows that a thread loads at a time.
 inline constexpr unsigned largest_batch = 8;
 
+/// A longer list goes with the pieces, which are taken first.
+inline constexpr unsigned longest_short_list = 2 * largest_batch;
+
+/// The rows or slots of one block, while rows are grouped.
+inline constexpr unsigned grouping_tile = 1024;
+
 struct group_plan {
   index_t slots;  // for groups: one for each bin, or a power of two in a hash table
   bool is_hashed;
   unsigned longest;  // a longer group is cut in pieces of half as many rows
   index_t most_long;
   bool in_one_block;
+  bool lists_by_slots;  // whether groups are found by looking at every slot, or at every row
 
   unsigned row_threads;   // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
@@ -71,18 +78,19 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
                                << bits_for(rows + std::clamp<index_t>(1 << 18, rows / 4, 4 * rows));
   plan.is_hashed =
       sizes.bins >
-      std::min(std::max<index_t>(5 * rows, rows > scatter_threads ? 1 << 21 : 0), index_t{1} << 31);
+      std::min(std::max<index_t>(5 * rows, rows > grouping_tile ? 1 << 21 : 0), index_t{1} << 31);
   plan.slots = plan.is_hashed ? hashed_slots : sizes.bins;
 
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces
   // must meet in the slab, which is to take no more than half of what their rows do.
   constexpr index_t cell_bytes = Tally::most_planes * index_t{sizeof(typename Tally::wide_word)};
-  const index_t longest = std::max(std::clamp<index_t>(sizes.terms() >> 19, 64, 256),
+  const index_t longest = std::max(std::clamp<index_t>(std::max(sizes.terms() >> 19, rows >> 14), 64, 256),
                                    2 * divided_up(cell_bytes, sizeof(Number)));
   plan.longest = static_cast<unsigned>(longest);
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
   const index_t slab_bytes = plan.most_long * width * cell_bytes;
-  plan.in_one_block = rows <= scatter_threads && slab_bytes <= (256 << 10);
+  plan.in_one_block = rows <= grouping_tile && slab_bytes <= (256 << 10);
+  plan.lists_by_slots = !plan.is_hashed && !plan.in_one_block && plan.slots <= 2 * rows;
 
   const index_t needed = divided_up(width, own_columns<Number>);
   plan.goes_by_columns = sizes.has_outer_row;
@@ -91,7 +99,7 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
       static_cast<unsigned>(divided_up(divided_up(needed, bands), sizes.lanes) * sizes.lanes);
   plan.row_threads = static_cast<unsigned>(bands * plan.band_threads);
   const index_t most_lists = std::min(rows, sizes.bins);
-  const index_t most_pieces = plan.most_long == 0 ? 0 : rows / (longest / 2) + plan.most_long;
+  const index_t most_pieces = std::min(rows / (longest_short_list + 1), sizes.bins + rows / (longest / 2));
   // Three times the blocks that fit, so that those with long lists are not the last to end.
   const index_t resident = 4 * gpu.multiprocessors * summing_threads;
   const index_t wanted = plan.goes_by_columns

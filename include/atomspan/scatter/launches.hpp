@@ -125,13 +125,12 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
   using Output = typename Job::output;
   using Number = typename Job::component;
   const group_plan plan = plan_groups<Tally>(job.sizes(), call.limits);
-  const index_t tiles = divided_up(job.updates(), scatter_threads);
-  const auto group_by = [&](grouping_step step, index_t blocks) {
-    detail::launch(
-        group_rows<Job>, static_cast<unsigned>(blocks), scatter_threads,
-        block_notes_bytes +
-            (step == grouping_step::count || step == grouping_step::all ? sizeof(tile_groups) : 0),
-        call.stream, job, plan, call.state, step);
+  const auto group_by = [&](grouping_step step, index_t items) {
+    const index_t tiles = divided_up(items, grouping_tile);
+    // Where tiles queue for a multiprocessor, it holds more of them with fewer threads.
+    const unsigned threads = grouping_tile / (tiles > call.limits.multiprocessors ? group_size : 1);
+    const std::size_t bytes = step == grouping_step::count || step == grouping_step::all ? sizeof(tile_meeting) : sizeof(tile_lists);
+    detail::launch(group_rows<Job>, static_cast<unsigned>(tiles), threads, block_notes_bytes + bytes, call.stream, job, plan, call.state, step);
   };
   const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
                          plan.most_long * job.width(), call.state.notes};
@@ -139,9 +138,9 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     group_by(grouping_step::all, 1);
   } else {
     clear_scratch(call, plan.zeroed_bytes);
-    group_by(grouping_step::count, tiles);
-    group_by(grouping_step::allot, tiles);
-    group_by(grouping_step::fill, std::max(tiles, call.limits.multiprocessors));
+    group_by(grouping_step::count, job.updates());
+    group_by(grouping_step::allot, plan.lists_by_slots ? plan.slots : job.updates());
+    group_by(grouping_step::fill, std::max(job.updates(), call.limits.multiprocessors * grouping_tile));
   }
   using Listed = listed_rows<Tally, component_t<typename Job::input_type>, Job::lanes>;
   const Listed rows{Output(job.out),

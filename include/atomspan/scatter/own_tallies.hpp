@@ -1,9 +1,20 @@
 // The tallies of a few columns, in one thread's registers.
 #pragma once
 
+#include <atomspan/scatter/range_finder.hpp>
 #include <atomspan/scatter/slab.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
+
+/// Calls visit(i) for a batch's rows, of which a short list has few.
+template <unsigned Most, unsigned Row = 0, class Visit>
+ATOMSPAN_DEVICE void for_batch(unsigned count, const Visit& visit) {
+  if constexpr (Row < Most) {
+    if (Row >= count) return;
+    visit(Row);
+    for_batch<Most, Row + 1>(count, visit);
+  }
+}
 
 template <class Tally, int Count>
 class own_states {
@@ -15,10 +26,14 @@ class own_states {
     for (auto& state : states_) state = Tally::blank();
   }
 
-  ATOMSPAN_DEVICE void add(const Number (&row)[Count]) {
-    ATOMSPAN_UNROLL
-    for (int j = 0; j < Count; ++j)
-      states_[j] = Reducer::combine(states_[j], Reducer::lift(row[j]));
+  /// Up to `count` of the rows, which it may use up. Column j of one is number_in(row, j).
+  template <class Row, unsigned Most, class NumberIn>
+  ATOMSPAN_DEVICE void add_batch(Row (&rows)[Most], unsigned count, const NumberIn& number_in) {
+    for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < Count; ++j)
+        states_[j] = Reducer::combine(states_[j], Reducer::lift(number_in(rows[i], j)));
+    });
   }
 
   /// The change of `try_commit`, after so many rows.
@@ -59,21 +74,41 @@ class own_sums {
   static constexpr int parts = sizeof(Float) == 8 ? 3 : 2;
 
  public:
-  ATOMSPAN_DEVICE void add(const Float (&row)[Count]) {
-    double errors[Count];
-    ATOMSPAN_UNROLL
-    for (int j = 0; j < Count; ++j) errors[j] = detail::as_double(row[j]);
-    ATOMSPAN_UNROLL
-    for (int part = 0; part < parts; ++part) {
-      lib::uint64_t any = 0;
+  /// Narrower floats mostly lie so close that plain doubles add a whole batch exactly.
+  template <class Row, unsigned Most, class NumberIn>
+  ATOMSPAN_DEVICE void add_batch(Row (&rows)[Most], unsigned count, const NumberIn& number_in) {
+    double terms[Count] = {};
+    const auto take = [&](const Row& row) ATOMSPAN_INLINED {
       ATOMSPAN_UNROLL
-      for (int j = 0; j < Count; ++j) {
-        errors[j] = add_with_error(parts_[part][j], errors[j]);
-        any |= to_word(errors[j]);
+      for (int j = 0; j < Count; ++j) terms[j] = detail::as_double(number_in(row, j));
+    };
+    if constexpr (sizeof(Float) == 8) {
+      for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
+        take(rows[i]);
+        add(terms);
+      });
+    } else {
+      range_finder<Float> range;
+      for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
+        ATOMSPAN_UNROLL
+        for (int j = 0; j < Count; ++j) {
+          const Float term = number_in(rows[i], j);
+          range.include(term);
+          terms[j] = i == 0 ? detail::as_double(term) : plus(terms[j], detail::as_double(term));
+        }
+      });
+      static_assert(Most <= 1 << 3);
+      const bool is_exact = range.spans_at_most(53 - 3 - float_range<Float>::precision);
+      unsigned left = is_exact ? 1 : (count < Most ? count : Most);
+      ATOMSPAN_NO_UNROLL
+      for (;;) {
+        if (!is_exact) take(rows[0]);
+        add(terms);
+        if (--left == 0) return;
+        ATOMSPAN_UNROLL
+        for (unsigned i = 1; i < Most; ++i) rows[i - 1] = rows[i];
       }
-      if (any << 1 == 0 && part + 2 >= parts) return;
     }
-    for (const double error : errors) slack_ = plus(slack_, size_of(error));
   }
 
   ATOMSPAN_DEVICE unsigned apply(Float (&values)[Count], unsigned due, unsigned rows) const {
@@ -103,6 +138,21 @@ class own_sums {
   }
 
  private:
+  /// It uses the terms up.
+  ATOMSPAN_DEVICE void add(double (&terms)[Count]) {
+    ATOMSPAN_UNROLL
+    for (int part = 0; part < parts; ++part) {
+      lib::uint64_t any = 0;
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < Count; ++j) {
+        terms[j] = add_with_error(parts_[part][j], terms[j]);
+        any |= to_word(terms[j]);
+      }
+      if (any << 1 == 0 && part + 2 >= parts) return;
+    }
+    for (const double error : terms) slack_ = plus(slack_, size_of(error));
+  }
+
   double parts_[parts][Count] = {};
   double slack_ = 0;  // one bound serves all the columns
 };

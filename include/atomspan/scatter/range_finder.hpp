@@ -26,6 +26,11 @@ class range_finder {
     greatest_ = size > greatest_ ? size : greatest_;
   }
 
+  /// Whether the exponents of the terms that are not zero differ by no more.
+  ATOMSPAN_DEVICE bool spans_at_most(int binades) const {
+    return static_cast<int>(greatest_ >> exponent_shift) - static_cast<int>(least_ >> exponent_shift) <= binades;
+  }
+
   /// Into shared memory.
   ATOMSPAN_DEVICE void report(extremes& positions, unsigned& has_specials) const {
     if (greatest_ + one < one) make_relaxed_ref<thread_scope::block>(has_specials).store(1);
