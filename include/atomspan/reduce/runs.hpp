@@ -26,6 +26,20 @@ ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
                                threadIdx.x % platform::warp_lanes() != 0);
 }
 
+/// Of the neighbouring lanes that have one key.
+struct lane_run {
+  unsigned before;  // this lane
+  unsigned length;  // from this lane on
+};
+
+ATOMSPAN_DEVICE lane_run run_of_lane(platform::lane_mask repeating) {
+  const unsigned lane = threadIdx.x % platform::warp_lanes();
+  const unsigned long long firsts = ~static_cast<unsigned long long>(repeating);
+  const unsigned long long later = firsts >> lane >> 1 | 1ULL << (63 - lane);
+  return {static_cast<unsigned>(platform::leading_zeros(firsts << (63 - lane))),
+          static_cast<unsigned>(64 - platform::leading_zeros(later & (0 - later)))};
+}
+
 /// A few chance repeats do not pay for the work.
 ATOMSPAN_DEVICE bool has_runs(platform::lane_mask repeating) { return __popcll(repeating) >= 12; }
 
@@ -45,9 +59,7 @@ ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], State (&states)[Count],
     }
   }
 
-  // How many lanes directly below end in the same bin.
-  const auto starts = static_cast<unsigned long long>(~joined) << (63 - lane);
-  const auto run = static_cast<unsigned>(__clzll(static_cast<long long>(starts)));
+  const unsigned run = run_of_lane(joined).before;
   for (unsigned distance = 1; distance < platform::warp_lanes(); distance *= 2) {
     const State below = value_from_below(state, distance);
     if (distance <= run) state = Reducer::combine(below, state);

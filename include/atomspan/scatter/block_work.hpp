@@ -35,24 +35,6 @@ ATOMSPAN_DEVICE unsigned sum_through_lane(unsigned value) {
   return value;
 }
 
-/// Of the neighbouring lanes that have one key.
-struct lane_run {
-  unsigned before;  // this lane
-  unsigned length;  // from this lane on
-};
-
-/// Every lane must call it.
-ATOMSPAN_DEVICE lane_run run_of_lane(index_t key) {
-  const unsigned lane = warp_lane();
-  const auto low = static_cast<unsigned>(key);
-  const auto high = static_cast<unsigned>(key >> 32);
-  const unsigned change = (platform::from_lane_below(low, 1) ^ low) | (platform::from_lane_below(high, 1) ^ high);
-  const platform::lane_mask firsts = platform::lanes_where(lane == 0 || change != 0);
-  const platform::lane_mask later = firsts & ~platform::lanes_to_own();
-  const int end = later == 0 ? static_cast<int>(platform::warp_lanes()) : platform::highest_of(later & (0 - later));
-  return {lane - static_cast<unsigned>(platform::highest_of(firsts ^ later)), static_cast<unsigned>(end) - lane};
-}
-
 struct running_sum {
   unsigned before;  // this thread
   unsigned total;

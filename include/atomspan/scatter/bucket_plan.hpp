@@ -92,10 +92,11 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
   const index_t room =
       std::max(gpu.shared_bytes / 2, std::min<index_t>(gpu.shared_bytes, 64 << 10));
   const index_t round = sorting_threads * group_size;
-  const index_t rounds =
-      std::clamp<index_t>(std::min((room - fixed_bytes) / staged_bytes / round,
-                                   divided_up(plan.terms, 2 * gpu.multiprocessors * round)),
-                          1, most_rounds<Number>);
+  // Every sorter gets about the same number of tiles, as long as they may be.
+  const index_t longest =
+      std::clamp<index_t>((room - fixed_bytes) / staged_bytes / round, 1, most_rounds<Number>);
+  const index_t own_rounds = divided_up(plan.terms, 2 * gpu.multiprocessors * round);
+  const index_t rounds = divided_up(own_rounds, divided_up(own_rounds, longest));
   plan.tile = static_cast<unsigned>(rounds * round);
   plan.tiles = divided_up(plan.terms, plan.tile);
   plan.sorters = static_cast<unsigned>(std::min(plan.tiles, 2 * gpu.multiprocessors));

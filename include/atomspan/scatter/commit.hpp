@@ -123,16 +123,29 @@ template <class Tally, int Count, class Float, class SumOf>
 ATOMSPAN_DEVICE unsigned find_results(Float (&values)[Count], unsigned due,
                                       [[maybe_unused]] index_t count, const SumOf& sum_of) {
   if constexpr (Tally::averages) {
-    double sums[Count] = {};
-    unsigned left = round_all_onto(sums, due, sum_of);
+    rounding_result<double> sums[Count];
+    bool has_slack = false;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      const expansion sum = sum_of(j);
+      sums[j] = {plus(sum.high, sum.low), true};
+      has_slack |= !is_zero(sum.slack);
+    }
+    if (has_slack) [[unlikely]] {
+      ATOMSPAN_UNROLL
+      for (int j = 0; j < Count; ++j) sums[j] = detail::round_with_slack(sum_of(j), 0.0);
+    }
     const count_divisor by(count);
     ATOMSPAN_UNROLL
     for (int j = 0; j < Count; ++j) {
-      left |= by.is_quick_for(sums[j]) ? 0 : due & 1U << j;
-      const auto mean = detail::nearest_to<Float>(by.quick_quotient_of(sums[j]));
-      values[j] = ((due & ~left) >> j & 1U) != 0 ? mean : values[j];
+      // No sum of narrower floats is extreme for a double.
+      const bool takes = sums[j].is_known && (due >> j & 1U) != 0 &&
+                         by.is_quick_for(sizeof(Float) == 8 ? sums[j].value : 1);
+      const auto mean = detail::nearest_to<Float>(by.quick_quotient_of(sums[j].value));
+      values[j] = takes ? mean : values[j];
+      due ^= takes ? 1U << j : 0;
     }
-    return left;
+    return due;
   } else {
     return round_all_onto(values, due, sum_of);
   }

@@ -17,14 +17,11 @@ using choices_for = gpu_choices<typename Job::operation, typename Job::value_typ
 
 static inline gpu_limits current_limits() { return {multiprocessor_count(), most_shared_bytes()}; }
 
-/// A row that is not the values' innermost axis suits only groups.
 template <class Arguments, class Job = typename Arguments::job_type>
 static Job job_on_gpu(const Arguments& arguments, gpu_limits limits) {
   if constexpr (Job::has_rows && Job::tally::gathers && !Job::assigns) {
     const Job job = arguments.job(least_outer_row);
-    if (!job.has_outer_row ||
-        choose_strategy<choices_for<Job>>(job.sizes(), limits, false) == gpu_strategy::groups)
-      return job;
+    if (!job.has_outer_row || takes_outer_row<choices_for<Job>>(job.sizes(), limits)) return job;
   }
   return arguments.job();
 }

@@ -26,7 +26,7 @@ struct gpu_plan {
 };
 
 /// The shortest row that groups take although it is not the values' innermost axis.
-inline constexpr index_t least_outer_row = 3;
+inline constexpr index_t least_outer_row = 8;
 
 /// For a table of exact sums.
 struct table_plan {
@@ -89,8 +89,9 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
       std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
   // Placing a whole row once beats placing each of its terms, if there is room.
   const auto for_narrow_rows = [&] {
-    const bool gains = Choices::has_groups && countable && sizes.width() > 1 &&
-                       (sizes.width() > 2 || elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
+    const bool gains =
+        Choices::has_groups && countable && sizes.width() > 1 &&
+        (sizes.width() > 2 || elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
     return gains && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes) ? groups
                                                                                      : buckets;
   };
@@ -110,17 +111,20 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
     const bool repeats =
         !extremum<typename Tally::reducer::operation> || sizes.updates >= sizes.bins / 8;
     if (wide && terms >= 1 << 21 && repeats) return groups;
-    // Without a table, the lanes of a warp would queue for the bin of a run.
-    if (Choices::has_groups && countable && sizes.width() > 2 && terms >= 1 << 21 && sizes.updates >= 4 * sizes.bins &&
-        !gains_by_row_table<typename Tally::reducer::operation>(sizes, false) &&
-        sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes))
-      return groups;
     if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)
       return buckets_if_spread;
     // Applying the states then costs less than reading the indices twice.
     const bool few = elements <= std::min<index_t>(sizes.updates / 16, 1 << 20) && terms >= 1 << 22;
     return Choices::has_states && checks && few ? through_states : streaming;
   }
+}
+
+/// Only groups do, and only with room to pack the values.
+template <class Choices>
+bool takes_outer_row(scatter_sizes sizes, gpu_limits gpu) {
+  using Tally = typename Choices::tally;
+  return choose_strategy<Choices>(sizes, gpu, false) == gpu_strategy::groups &&
+         sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, sizeof(typename Tally::number));
 }
 
 template <class Choices>

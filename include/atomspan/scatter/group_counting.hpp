@@ -34,9 +34,11 @@ template <class Keys>
 ATOMSPAN_DEVICE unsigned hashed_slot(const Keys& keys, const group_plan& plan,
                                      const call_state& call, index_t bin, unsigned row) {
   const auto mask = static_cast<unsigned>(plan.slots - 1);
-  auto slot = static_cast<unsigned>(mixed_bits(bin) >> 1 >> platform::leading_zeros(to_word(plan.slots)));
+  auto slot =
+      static_cast<unsigned>(mixed_bits(bin) >> 1 >> platform::leading_zeros(to_word(plan.slots)));
   for (unsigned step = 1;; slot = (slot + step++) & mask) {
-    const auto holder = make_relaxed_ref<thread_scope::device>(call.at<unsigned>(plan.holders)[slot]);
+    const auto holder =
+        make_relaxed_ref<thread_scope::device>(call.at<unsigned>(plan.holders)[slot]);
     unsigned held = 0;
     if (holder.compare_exchange_strong(held, row + 1) || keys.bin_at(held - 1) == bin) return slot;
   }
@@ -59,13 +61,13 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
   typename Keys::index_type indices[group_size] = {};
   for_own_items(keys.updates(),
                 [&](int i, unsigned row) ATOMSPAN_INLINED { indices[i] = keys.index(row); });
-  unsigned leading = 0;             // a bit for each that no other speaks for
+  unsigned leading = 0;              // a bit for each that no other speaks for
   unsigned behind[group_size] = {};  // the first of its run
   for_whole_tile([&](int i, unsigned row, unsigned own) ATOMSPAN_INLINED {
     const index_t bin = row < keys.updates()
                             ? detail::checked_bin(keys, call, indices[i], row, true)
                             : no_bin<index_t>;
-    const lane_run run = run_of_lane(bin);
+    const lane_run run = run_of_lane(repeating_lanes(bin));
     behind[i] = run.before;
     tile.bins[own] = bin;
     tile.places[own] = {no_slot, run.length};
@@ -81,21 +83,25 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
     led[i] = own;
     if (other == own || tile.bins[other] != tile.bins[own]) return;
     leading ^= 1U << i;
-    led[i] = fetch_add<block>(tile.places[other].rank, tile.places[own].rank) * grouping_tile + other;
+    led[i] =
+        fetch_add<block>(tile.places[other].rank, tile.places[own].rank) * grouping_tile + other;
   });
   __syncthreads();
 
   ATOMSPAN_NO_UNROLL
-  for (unsigned left = plan.is_hashed ? leading : 0, own = threadIdx.x; left != 0; left /= 2, own += blockDim.x) {
+  for (unsigned left = plan.is_hashed ? leading : 0, own = threadIdx.x; left != 0;
+       left /= 2, own += blockDim.x) {
     if (left % 2 != 0)
-      tile.places[own].slot = hashed_slot(keys, plan, call, tile.bins[own], blockIdx.x * grouping_tile + own);
+      tile.places[own].slot =
+          hashed_slot(keys, plan, call, tile.bins[own], blockIdx.x * grouping_tile + own);
   }
   meet_warp();
   group_place taken[group_size] = {};
   for_whole_tile([&](int i, unsigned /*row*/, unsigned own) ATOMSPAN_INLINED {
     if ((leading >> i & 1U) == 0) return;
     taken[i].slot = plan.is_hashed ? tile.places[own].slot : static_cast<unsigned>(tile.bins[own]);
-    taken[i].rank = fetch_add<thread_scope::device>(call.at<unsigned>(plan.sizes)[taken[i].slot], tile.places[own].rank);
+    taken[i].rank = fetch_add<thread_scope::device>(call.at<unsigned>(plan.sizes)[taken[i].slot],
+                                                    tile.places[own].rank);
   });
   for_whole_tile([&](int i, unsigned /*row*/, unsigned own) ATOMSPAN_INLINED {
     if ((leading >> i & 1U) != 0) tile.places[own] = taken[i];
@@ -108,7 +114,8 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
     if (row >= keys.updates()) return;
     // Whole sectors now, so that the scattered stores of the last step find them in the cache.
     call.at<unsigned>(plan.order)[row] = 0;
-    call.at<group_place>(plan.places)[row] = {whole.slot, whole.rank + first / grouping_tile + behind[i]};
+    call.at<group_place>(plan.places)[row] = {whole.slot,
+                                              whole.rank + first / grouping_tile + behind[i]};
   });
 }
 

@@ -68,7 +68,8 @@ struct listed_rows {
   slab<Tally> sums;
 };
 
-/// With `InGroups`, a thread's columns are neighbours, and one load. Without, neighbouring threads
+/// With `InGroups`, a thread's columns are neighbours, and one load, and the values' rows
+/// follow each other within 4 GiB. Without, neighbouring threads
 /// have neighbouring columns, or pairs of them, which serves any width and strides.
 template <class Listed, bool InGroups>
 class list_gatherer {
@@ -114,9 +115,11 @@ class list_gatherer {
     part_of<Input> loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
-      tallies.add_batch(loaded, list.count - done, [](const part_of<Input>& part, int j) ATOMSPAN_INLINED {
-        return converted<Number>(detail::bit_cast<typename packed<Input>::numbers>(part).item[j]);
-      });
+      tallies.add_batch(loaded, list.count - done,
+                        [](const part_of<Input>& part, int j) ATOMSPAN_INLINED {
+                          return converted<Number>(
+                              detail::bit_cast<typename packed<Input>::numbers>(part).item[j]);
+                        });
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
       const row_list ended = list;
@@ -128,7 +131,7 @@ class list_gatherer {
         next = number < total_ ? after : row_list{};
       }
       for_batch<rows_in_flight>(list.count - done, [&](unsigned i) ATOMSPAN_INLINED {
-        loaded[i] = load_values(values_ + rows[i] * rows_.values.row_stride);
+        loaded[i] = load_values(rows[i]);
       });
       // These are made in every turn, since a value that a branch may keep is waited for at once.
       const bool is_last = done + rows_in_flight >= list.count;
@@ -170,11 +173,14 @@ class list_gatherer {
            rows.offset_of(j % together);
   }
 
-  ATOMSPAN_DEVICE part_of<Input> load_values(const Input* first) const {
+  ATOMSPAN_DEVICE part_of<Input> load_values(unsigned row) const {
     part_of<Input> loaded{};
     if constexpr (InGroups) {
-      loaded = *reinterpret_cast<const packed<Input>*>(first);
+      const auto bytes = static_cast<unsigned>(rows_.values.row_stride * index_t{sizeof(Input)});
+      loaded = *reinterpret_cast<const packed<Input>*>(reinterpret_cast<const char*>(values_) +
+                                                       lib::uint64_t{row} * bytes);
     } else {
+      const Input* const first = values_ + row * rows_.values.row_stride;
       ATOMSPAN_UNROLL
       for (int j = 0; j < columns; ++j) {
         if (has_column(j)) loaded.item[j] = first[distance(rows_.values, j)];
@@ -213,7 +219,8 @@ class list_gatherer {
                               own_part seen) const {
     const bool is_piece = list.target < 0;
     const auto cell_of = [&](int j) ATOMSPAN_INLINED {
-      return ~list.target * rows_.out.width + column(j);
+      const index_t width = rows_.out.width;
+      return ~list.target * width + (InGroups ? (j * width + first_column_) / columns : column(j));
     };
     const auto change = [&](Number(&values)[columns], unsigned asked)
                             ATOMSPAN_INLINED { return tallies.apply(values, asked, list.count); };
@@ -255,16 +262,12 @@ class list_gatherer {
 };
 
 template <class Listed, bool InGroups>
-static __global__ void __launch_bounds__(summing_threads, 4)
+static __global__ void __launch_bounds__(summing_threads, resident_summers / summing_threads)
     gather_lists(Listed rows, group_plan plan, call_state call) {
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
-  const bool by_columns = !InGroups && plan.goes_by_columns;
-  const unsigned size = by_columns ? plan.lists_at_once : plan.row_threads;
-  const unsigned number = by_columns ? thread % size : thread / size;
-  const unsigned own = by_columns ? thread / size : thread % size;
-  if (number >= plan.lists_at_once || own >= plan.row_threads || call.notes->has_bad_index())
-    return;
-  list_gatherer<Listed, InGroups>(rows, plan, call, own).run(number);
+  if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
+  list_gatherer<Listed, InGroups>(rows, plan, call, thread % plan.row_threads)
+      .run(thread / plan.row_threads);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

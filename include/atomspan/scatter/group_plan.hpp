@@ -30,6 +30,8 @@ template <class Number>
 inline constexpr int own_columns = sizeof(Number) > 4 ? 2 : 4;
 
 inline constexpr unsigned summing_threads = 128;
+/// On one multiprocessor.
+inline constexpr unsigned resident_summers = 512;
 
 /// Of the rows that a thread loads at a time.
 inline constexpr unsigned largest_batch = 8;
@@ -46,13 +48,12 @@ struct group_plan {
   unsigned longest;  // a longer group is cut in pieces of half as many rows
   index_t most_long;
   bool in_one_block;
+  bool packs_values;    // into dense rows, in the order of the updates
   bool lists_by_slots;  // whether groups are found by looking at every slot, or at every row
 
   unsigned row_threads;   // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
   unsigned lists_at_once;
-  /// Where each column lies together, the GPU takes few at a time, and they stay in its cache.
-  bool goes_by_columns;
   unsigned blocks;
 
   // Offsets in the scratch.
@@ -65,6 +66,7 @@ struct group_plan {
   index_t pieces;
   index_t long_groups;
   index_t slab;
+  index_t packed;
   index_t bytes;
 };
 
@@ -84,8 +86,10 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces
   // must meet in the slab, which is to take no more than half of what their rows do.
   constexpr index_t cell_bytes = Tally::most_planes * index_t{sizeof(typename Tally::wide_word)};
-  const index_t longest = std::max(std::clamp<index_t>(std::max(sizes.terms() >> 19, rows >> 14), 64, 256),
-                                   2 * divided_up(cell_bytes, sizeof(Number)));
+  const index_t longest = std::max(
+      std::clamp<index_t>(std::max(sizes.terms() >> 19, rows * std::min<index_t>(width, 8) >> 17),
+                          64, 256),
+      2 * divided_up(cell_bytes, sizeof(Number)));
   plan.longest = static_cast<unsigned>(longest);
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
   const index_t slab_bytes = plan.most_long * width * cell_bytes;
@@ -93,19 +97,16 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.lists_by_slots = !plan.is_hashed && !plan.in_one_block && plan.slots <= 2 * rows;
 
   const index_t needed = divided_up(width, own_columns<Number>);
-  plan.goes_by_columns = sizes.has_outer_row;
-  const index_t bands = divided_up(needed, plan.goes_by_columns ? sizes.lanes : 32);
+  const index_t bands = divided_up(needed, 32);
   plan.band_threads =
       static_cast<unsigned>(divided_up(divided_up(needed, bands), sizes.lanes) * sizes.lanes);
   plan.row_threads = static_cast<unsigned>(bands * plan.band_threads);
   const index_t most_lists = std::min(rows, sizes.bins);
-  const index_t most_pieces = std::min(rows / (longest_short_list + 1), sizes.bins + rows / (longest / 2));
-  // Three times the blocks that fit, so that those with long lists are not the last to end.
-  const index_t resident = 4 * gpu.multiprocessors * summing_threads;
-  const index_t wanted = plan.goes_by_columns
-                             ? std::min(3 * resident, (index_t{1} << 31) / plan.row_threads)
-                             : 3 * resident / plan.row_threads;
-  const index_t at_once = std::clamp<index_t>(wanted, 1, most_lists + most_pieces);
+  const index_t most_pieces =
+      std::min(rows / (longest_short_list + 1), sizes.bins + rows / (longest / 2));
+  // Many times the blocks that fit, so that those with long lists are not the last to end.
+  const index_t at_once = std::clamp<index_t>(
+      8 * resident_summers * gpu.multiprocessors / plan.row_threads, 1, most_lists + most_pieces);
   plan.lists_at_once = static_cast<unsigned>(at_once);
   plan.blocks = static_cast<unsigned>(divided_up(at_once * plan.row_threads, summing_threads));
 
@@ -119,6 +120,10 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.pieces = layout.take(most_pieces * index_t{sizeof(row_list)});
   plan.long_groups = layout.take(plan.most_long * index_t{sizeof(long_group)});
   plan.slab = layout.take(slab_bytes);
+  plan.packs_values = sizes.has_outer_row && !sizes.is_scalar;
+  plan.packed = layout.take(plan.packs_values ? rows * divided_up(width, group_size) * group_size *
+                                                    index_t{sizeof(Number)}
+                                              : 0);
   plan.bytes = layout.bytes();
   return plan;
 }

@@ -25,7 +25,8 @@ ATOMSPAN_DEVICE void fill_order(const Keys& keys, const group_plan& plan, const 
   });
   for_own_items(keys.updates(), [&](int i, unsigned row) ATOMSPAN_INLINED {
     if (places[i].slot != no_slot)
-      call.at<unsigned>(plan.order)[places[i].rank] = static_cast<unsigned>(keys.value_row(row));
+      call.at<unsigned>(plan.order)[places[i].rank] =
+          plan.packs_values ? row : static_cast<unsigned>(keys.value_row(row));
   });
 }
 

@@ -8,6 +8,7 @@
 #include <atomspan/scatter/gpu_plan.hpp>
 #include <atomspan/scatter/group_kernel.hpp>
 #include <atomspan/scatter/grouping_kernel.hpp>
+#include <atomspan/scatter/packing_kernel.hpp>
 #include <atomspan/scatter/position_kernels.hpp>
 #include <atomspan/scatter/row_kernel.hpp>
 #include <atomspan/scatter/side_kernels.hpp>
@@ -86,7 +87,7 @@ static void enqueue_table(const Job& job, const gpu_call& call, index_t least_wo
                  block_notes_bytes + 4 * plan.words, call.stream,
                  term_list<Job>(job, 0, job.bins()), sizes.terms(), call.state, sums, plan.words);
   detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out),
-                      nullptr);
+                      nullptr, 1);
 }
 
 template <class Job>
@@ -119,6 +120,20 @@ static void enqueue_buckets(const Job& job, const gpu_call& call, const bucket_p
   }
 }
 
+/// Returns the values as it leaves them.
+template <class Job>
+static typename Job::inputs enqueue_packing(const Job& job, const gpu_call& call, index_t offset) {
+  using Input = typename Job::input_type;
+  using Component = component_t<Input>;
+  const packing_shape shape(job.updates(), job.width());
+  detail::launch(pack_rows<typename Job::keys, Component, Job::lanes>,
+                 static_cast<unsigned>(shape.blocks), shape.threads, 0, call.stream, job,
+                 typename Job::inputs(job.values), call.state.at<group<Component>>(offset), shape);
+  return typename Job::inputs(
+      bare_span<const Input, 2>(call.state.at<const Input>(offset), {job.updates(), job.columns()},
+                                {shape.groups * group_size / Job::lanes, 1}));
+}
+
 template <class Job>
 static void enqueue_groups(const Job& job, const gpu_call& call) {
   using Tally = typename Job::tally;
@@ -129,8 +144,11 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     const index_t tiles = divided_up(items, grouping_tile);
     // Where tiles queue for a multiprocessor, it holds more of them with fewer threads.
     const unsigned threads = grouping_tile / (tiles > call.limits.multiprocessors ? group_size : 1);
-    const std::size_t bytes = step == grouping_step::count || step == grouping_step::all ? sizeof(tile_meeting) : sizeof(tile_lists);
-    detail::launch(group_rows<Job>, static_cast<unsigned>(tiles), threads, block_notes_bytes + bytes, call.stream, job, plan, call.state, step);
+    const std::size_t bytes = step == grouping_step::count || step == grouping_step::all
+                                  ? sizeof(tile_meeting)
+                                  : sizeof(tile_lists);
+    detail::launch(group_rows<Job>, static_cast<unsigned>(tiles), threads,
+                   block_notes_bytes + bytes, call.stream, job, plan, call.state, step);
   };
   const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
                          plan.most_long * job.width(), call.state.notes};
@@ -140,20 +158,25 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
     clear_scratch(call, plan.zeroed_bytes);
     group_by(grouping_step::count, job.updates());
     group_by(grouping_step::allot, plan.lists_by_slots ? plan.slots : job.updates());
-    group_by(grouping_step::fill, std::max(job.updates(), call.limits.multiprocessors * grouping_tile));
+    group_by(grouping_step::fill,
+             std::max(job.updates(), call.limits.multiprocessors * grouping_tile));
   }
   using Listed = listed_rows<Tally, component_t<typename Job::input_type>, Job::lanes>;
   const Listed rows{Output(job.out),
-                    job.value_rows(call.state.at<void>(offsetof(call_notes, scalar))), sums};
+                    plan.packs_values
+                        ? detail::enqueue_packing(job, call, plan.packed)
+                        : job.value_rows(call.state.at<void>(offsetof(call_notes, scalar))),
+                    sums};
   // Memory on a bus may not take the wider swaps.
-  const bool in_groups = call.state.device_memory &&
+  const bool in_groups = call.state.device_memory && within(rows.values.row_stride, 1 << 28) &&
                          rows.out.has_whole_groups(own_columns<Number>) &&
                          (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
   detail::launch(in_groups ? gather_lists<Listed, true> : gather_lists<Listed, false>, plan.blocks,
                  summing_threads, 0, call.stream, rows, plan, call.state);
   if (sums.cells != 0) {
     detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
-                        call.state.at<long_group>(plan.long_groups));
+                        call.state.at<long_group>(plan.long_groups),
+                        in_groups ? own_columns<Number> : 1);
   }
 }
 

@@ -98,13 +98,11 @@ class own_sums {
         }
       });
       static_assert(Most <= 1 << 3);
-      const bool is_exact = range.spans_at_most(53 - 3 - float_range<Float>::precision);
-      unsigned left = is_exact ? 1 : (count < Most ? count : Most);
+      if (range.spans_at_most(53 - 3 - float_range<Float>::precision)) return add(terms);
       ATOMSPAN_NO_UNROLL
-      for (;;) {
-        if (!is_exact) take(rows[0]);
+      for (unsigned left = count < Most ? count : Most; left != 0; --left) {
+        take(rows[0]);
         add(terms);
-        if (--left == 0) return;
         ATOMSPAN_UNROLL
         for (unsigned i = 1; i < Most; ++i) rows[i - 1] = rows[i];
       }

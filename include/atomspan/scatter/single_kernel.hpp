@@ -14,10 +14,24 @@ static __global__ void __launch_bounds__(single_threads)
   const unsigned position = blockIdx.x * single_threads + threadIdx.x;
   const unsigned update = position / columns;
   const unsigned column = position % columns;
-  if (update >= job.updates() || setting.is_called_off()) return;
-  const auto state = job.value(update, column);
-  const index_t bin =
-      detail::checked_bin(job, setting.call, job.index(update), update, column == 0);
+  if (setting.is_called_off()) return;
+  typename Job::state state{};
+  index_t bin = no_bin<index_t>;
+  if (update < job.updates()) {
+    state = job.value(update, column);
+    bin = detail::checked_bin(job, setting.call, job.index(update), update, column == 0);
+  }
+  // Narrow rows that come in runs are combined, or their lanes would queue for the same elements.
+  if (2 * columns <= platform::warp_lanes()) {
+    const lane_run run = run_of_lane(repeating_lanes(bin));
+    if (platform::lanes_where(run.before >= columns) != 0) {
+      for (unsigned distance = columns; distance < platform::warp_lanes(); distance *= 2) {
+        const auto below = value_from_below(state, distance);
+        if (distance <= run.before) state = Job::reducer::combine(below, state);
+      }
+      if (run.length > columns) return;
+    }
+  }
   if (bin != no_bin<index_t>)
     detail::commit_to_output<typename Job::reducer>(setting, job.out(bin, column), state);
 }

@@ -40,9 +40,11 @@ struct slab {
 };
 
 /// With `groups`, the slab has a row for each of the long ones. Without, it is shaped as `out`, and
-/// has no counts for a mean.
+/// has no counts for a mean. Where a thread has columns `together`, a row holds every thread's
+/// first, then every second, so that a warp's updates reach few sectors.
 template <class Tally, class Output>
-static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups) {
+static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups,
+                                   int together) {
   const call_notes& notes = *sums.notes;
   if (notes.has_bad_index()) return;
   const index_t cells = groups == nullptr
@@ -50,8 +52,10 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const long_grou
                             : static_cast<unsigned>(notes.long_groups_and_pieces) * out.width;
   const index_t step = index_t{gridDim.x} * blockDim.x;
   for (index_t cell = index_t{blockIdx.x} * blockDim.x + threadIdx.x; cell < cells; cell += step) {
+    const index_t row = cell / out.width;
+    const index_t spread = (cell - row * out.width) * together;
     auto* const element =
-        groups == nullptr ? out.at(cell) : out.at(groups[cell / out.width].bin, cell % out.width);
+        out.at(groups == nullptr ? row : groups[row].bin, spread % out.width + spread / out.width);
     const auto* const words = sums.words + cell;
     if constexpr (Tally::is_exact) {
       const int first = notes.planes.empty() ? 0 : notes.planes.least();
@@ -61,7 +65,7 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const long_grou
       // These loads go side by side, and those of the rounding then hit the cache.
       lib::int64_t any = kinds;
       for (int plane = 0; plane < window.words; ++plane) any |= digits[plane];
-      const index_t count = Tally::averages ? groups[cell / out.width].count : 0;
+      const index_t count = Tally::averages ? groups[row].count : 0;
       if (any != 0 || count != 0) commit_digits<Tally>(element, digits, window, kinds, count);
     } else if (!Tally::is_blank(*words)) {
       detail::commit_element<typename Tally::reducer>(element, *words);
