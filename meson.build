@@ -28,7 +28,8 @@ endforeach
 
 if wanted['tests'] or wanted['examples'] or wanted['benchmarks']
   subdir('toolchains')
-  example_names = ['count_bytes', 'work_queue', 'arg_max', 'particles', 'embedding_gradient', 'ranks']
+  example_names = ['count_bytes', 'work_queue', 'arg_max', 'particles', 'embedding_gradient',
+                   'message_passing', 'ranks']
   mpi = dependency('ompi-c', required: false)
   foreach part : ['examples', 'tests', 'benchmarks']
     if wanted[part]

@@ -1,4 +1,4 @@
-"""What including a header adds to nvcc's time on a trivial file: compile_time.py NVCC"""
+"""What a header or a call adds to nvcc's time on a trivial file: compile_time.py NVCC"""
 
 import statistics
 import subprocess
@@ -8,6 +8,18 @@ import time
 from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[1] / "include"
+SCATTER = """#include <atomspan/scatter.hpp>
+using namespace atomspan;
+void use(device_span<float, RANK> out, device_span<int> indices, device_span<float, RANK> values) {
+  scatter_add(on_gpu{}, out, indices, values);
+}"""
+ADDITIONS = {
+    "nothing": "",
+    "`<atomspan/atomspan.hpp>`": "#include <atomspan/atomspan.hpp>",
+    "`<cuda/atomic>`": "#include <cuda/atomic>",
+    "one `scatter_add` of floats": SCATTER.replace("RANK", "1"),
+    "the same of rank 3": SCATTER.replace("RANK", "3"),
+}
 
 
 def seconds(nvcc: str, line: str) -> float:
@@ -21,10 +33,10 @@ def seconds(nvcc: str, line: str) -> float:
 
 
 def main() -> None:
-    print("| Header | Seconds, median of 3 |\n|---|---|")
-    for header in ("", "<atomspan/atomspan.hpp>", "<cuda/atomic>"):
-        times = [seconds(sys.argv[1], header and f"#include {header}") for _ in range(3)]
-        print(f"| {f'`{header}`' if header else 'none'} | {statistics.median(times):.2f} |")
+    print("| Beside the kernel | Seconds, median of 3 |\n|---|---|")
+    for name, text in ADDITIONS.items():
+        times = [seconds(sys.argv[1], text) for _ in range(3)]
+        print(f"| {name} | {statistics.median(times):.2f} |")
 
 
 if __name__ == "__main__":

@@ -202,7 +202,11 @@ def arg_max(given: Setting) -> Result:
 
 def last_axis(given: Setting) -> Result:
     values, indices = given.normal(given.width, EDGES), given.ordered(targets(NODES))
-    out, each, short = values.new_zeros(given.width, NODES), indices.expand_as(values), indices.int()
+    out, each, short = (
+        values.new_zeros(given.width, NODES),
+        indices.expand_as(values),
+        indices.int(),
+    )
     own = given.own(Call.ADD, [out, indices, values], axis=1)
     expect(out, in_double(out, 1, each, values))
     ways: Ways = {

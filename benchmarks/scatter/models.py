@@ -48,7 +48,9 @@ def main() -> None:
         logged, slow, default = zip(*results, strict=True)
         figures = (geometric_mean(logged), min(logged), min(slow), geometric_mean(default))
         summary.append(f"| {name} | " + " | ".join(f"{each:.2f}" for each in figures) + " |")
-    print("\n| Speed-up | mean | least | least, at our 95th percentile | mean of the default call |")
+    print(
+        "\n| Speed-up | mean | least | least, at our 95th percentile | mean of the default call |"
+    )
     print("|---|---|---|---|---|", *summary, sep="\n")
 
 

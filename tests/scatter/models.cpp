@@ -113,6 +113,27 @@ TEST_CASE("values broadcast, and indices may pick single elements") {
   CHECK(square.read() == std::vector{3, 3, 6, 9});
 }
 
+TEST_CASE("a batch of channels is summed along its last axis") {
+  constexpr index_t batch = 2, channels = 37, count = 700, bins = 600;
+  std::vector<int> keys = draw_keys<int>(keys::skewed, batch * count, bins);
+  std::vector<half> terms;
+  std::vector<float> expected(batch * channels * bins);
+  for (index_t i = 0; i < batch * channels * count; ++i) {
+    terms.emplace_back(static_cast<float>(i % 1001));
+    const int key = keys.data()[i / (channels * count) * count + i % count];
+    device_span(expected.data(), batch * channels, bins)(i / count, key) +=
+        static_cast<float>(i % 1001);
+  }
+  const array<int> picks(keys);
+  const array<half> values(terms);
+  for (const int way : ways()) {
+    const array<float> out(batch * channels * bins);
+    scatter_by(way, out.as(batch, channels, bins), picks.as(batch, 1, count),
+               values.as(batch, channels, count), op::add, {.axis = -1});
+    CHECK((out.read() == expected));
+  }
+}
+
 TEST_CASE("an error names the shapes, the axis or the index, and nothing is written") {
   const array<int> picks{0, 1, 3, 0, 1, 2};
   const array<int> values{1, 2, 3, 4, 5, 6};

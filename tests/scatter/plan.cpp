@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include <atomspan/scatter/batches.hpp>
 #include <atomspan/scatter/gpu_plan.hpp>
 #include <atomspan/scatter/host_plan.hpp>
 
@@ -150,6 +151,19 @@ TEST_CASE("the benchmark's workloads get the strategies that were measured") {
   CHECK(strategy(1 << 26, 32768, 1) == stream_strategy::elements_in_table);
   CHECK(strategy(1 << 26, 1 << 20, 1) == stream_strategy::elements_in_cache);
   CHECK(strategy(1 << 20, 50000, 128) == stream_strategy::rows_in_cache);
+}
+
+TEST_CASE("a divisor divides") {
+  std::mt19937_64 random(14);
+  int wrong = 0;
+  for (int round = 0; round < 20000; ++round) {
+    const auto by = static_cast<index_t>(1 + (random() >> (2 + random() % 62)));
+    const auto any = static_cast<index_t>(random() >> (1 + random() % 63));
+    for (const index_t number :
+         {any, any / by * by, std::max<index_t>(any / by * by - 1, 0), largest_index})
+      wrong += divisor(by).quotient_of(number) != number / by ? 1 : 0;
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("any plan fits its GPU") {

@@ -102,6 +102,30 @@ TEST_CASE("many rows and long rows stream through the row kernel" * doctest::ski
 }
 
 #if GPU_BUILD
+TEST_CASE("the row kernel takes few rows of floats too, though the plan gives them to another") {
+  for (const scenario& asked : row_scenarios()) {
+    if (asked.columns == 0) continue;
+    std::mt19937_64 random(11);
+    const auto draw = [&] { return draw_value<float>(operation::add, random); };
+    const scatter_case<float, int> posed(asked, draw, draw);
+    std::vector<float> expected = posed.before;
+    posed.for_each_update(expected, [](float& bin, float value) { bin += value; });
+    const support::buffer<float> out(posed.before);
+    const support::buffer<float> in(posed.values);
+    const support::buffer<int> picks(posed.indices);
+    const auto job =
+        detail::arguments_of<detail::unordered_add_op>(
+            posed.rows_of(out.data()), device_span(picks.data() + posed.skip, asked.count),
+            device_span(in.data() + posed.skip, asked.count, asked.columns))
+            .job();
+    const detail::gpu_call call{{nullptr, nullptr, true}, nullptr, detail::current_limits()};
+    const auto plan = detail::plan_tables<decltype(job)::reducer>(job.sizes(), call.limits);
+    detail::enqueue_stream(job, call, plan, false);
+    INFO(asked.count, " into ", asked.bins, " x ", asked.columns);
+    CHECK(std::ranges::equal(out.read(), expected, {}, bits_of<float>, bits_of<float>));
+  }
+}
+
 namespace {
 /// With the strategy of a scatter too large for the executor.
 template <class T, class Op>

@@ -39,6 +39,9 @@ TEST_CASE("scratch that cannot be had is an error that names the remedies" *
   CHECK_THROWS_WITH_AS(scatter_add(on_gpu{}, device_span(out.data(), out.size()), endless, 1.0F),
                        doctest::Contains("with_scratch, or use op::unordered_add"), gpu_error);
   scatter_add(on_gpu{}, device_span(out.data(), out.size()), endless.first(3), 1.0F);
+  CHECK_THROWS_AS(
+      scatter_add(on_gpu{}, device_span(out.data(), out.size()), endless, 1.0F, {.replace = true}),
+      gpu_error);
   CHECK(out.read()[0] == 3);
 }
 
@@ -104,17 +107,18 @@ void* operator new[](std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept 
 TEST_CASE("whichever allocation fails, the output is unchanged") {
   for (const index_t bins : {100, 300'000}) {
     const std::vector<int> picks = draw_keys<int>(keys::uniform, 200'000, bins);
-    std::vector<float> out(static_cast<std::size_t>(bins));
+    std::vector<float> out(static_cast<std::size_t>(bins), 7);
     int failures = 0;
     for (;; ++failures) {
       allocations_left = failures;
       try {
         scatter_by(3, device_span(out.data(), bins), device_span(picks.data(), 200'000),
-                   device_span(&std::numbers::pi_v<float>, 1).broadcast_to(200'000), op::add);
+                   device_span(&std::numbers::pi_v<float>, 1).broadcast_to(200'000), op::add,
+                   {.replace = true});
         break;
       } catch (const std::bad_alloc& error) {
         CHECK(std::string(error.what()).find("op::unordered_add") != std::string::npos);
-        CHECK(std::ranges::count(out, 0.0F) == bins);
+        CHECK(std::ranges::count(out, 7.0F) == bins);
       }
     }
     allocations_left = -1;

@@ -102,7 +102,8 @@ static void enqueue(gpu_strategy strategy, const Job& job, const gpu_call& call,
   const bool is_idle = job.out.empty();
   if (checks || is_idle) detail::enqueue_check(job, call);
   if constexpr (!Job::tally::gathers) {
-    if (!is_idle) detail::enqueue_stream(job, call, checks);
+    if (!is_idle)
+      detail::enqueue_stream(job, call, detail::stream_plan_of(job, call.limits), checks);
     if constexpr (Choices::has_buckets) {
       if (strategy == buckets_if_spread) detail::enqueue_buckets(job, call, of_buckets());
     }

@@ -25,7 +25,7 @@ struct gpu_plan {
   index_t scratch_bytes;
 };
 
-/// The shortest row that groups take although it is not the values' innermost axis.
+/// The shortest row that is worth packing, where it is not the values' innermost axis.
 inline constexpr index_t least_outer_row = 8;
 
 /// For a table of exact sums.
@@ -87,11 +87,14 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
   const index_t table_words =
       std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
-  // Placing a whole row once beats placing each of its terms, if there is room.
+  // Hashing a whole row once beats hashing each of its terms, if there is room. So does counting it
+  // once, while the lists stay in the cache.
   const auto for_narrow_rows = [&] {
+    const bool counts =
+        Tally::averages && sizes.width() > 2 && within(sizes.updates - (1 << 18), 1 << 22);
     const bool gains =
         Choices::has_groups && countable && sizes.width() > 1 &&
-        (sizes.width() > 2 || elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
+        (counts || elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
     return gains && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes) ? groups
                                                                                      : buckets;
   };

@@ -41,10 +41,16 @@ static void enqueue_check(const Job& job, const gpu_call& call) {
 }
 
 template <class Job>
-static void enqueue_stream(const Job& job, const gpu_call& call, bool is_checked) {
-  const stream_plan plan = plan_stream<typename Job::reducer>(
-      job.sizes(), call.limits,
-      has_instruction_for<typename Job::reducer::operation, typename Job::out_type>);
+static stream_plan stream_plan_of(const Job& job, gpu_limits limits) {
+  using Reducer = typename Job::reducer;
+  return plan_stream<Reducer>(
+      job.sizes(), limits,
+      has_instruction_for<typename Reducer::operation, typename Job::out_type>);
+}
+
+template <class Job>
+static void enqueue_stream(const Job& job, const gpu_call& call, const stream_plan& plan,
+                           bool is_checked) {
   const kernel_setting setting{plan.table, plan.rounds_per_flush(), is_checked, call.state};
   const std::size_t bytes = plan.table.bytes<typename Job::state>();
   if constexpr (Job::has_rows) {
@@ -69,7 +75,9 @@ static void enqueue_through_states(const Job& job, const gpu_call& call) {
                       call.state.notes);
   gpu_call inner = call;
   inner.state.device_memory = call.is_scratch_device_memory;
-  detail::enqueue_stream(job.into(states), inner, false);
+  const auto into_states = job.into(states);
+  detail::enqueue_stream(into_states, inner, detail::stream_plan_of(into_states, call.limits),
+                         false);
   detail::launch_over(size / group_size, apply_states<Reducer, typename Job::out_type, State>,
                       call.stream, job.out, states, call.state.notes);
 }

@@ -73,9 +73,9 @@ bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   return sizes.updates > 128 && (!extremum<Op> || sizes.updates >= 32 * sizes.bins);
 }
 
-/// For one term or more.
+/// For the element kernel or the row kernel.
 template <class Reducer>
-stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
+stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu) {
   using State = typename Reducer::state;
   const row_bands bands(sizes.columns);
   const index_t width = sizes.has_rows ? index_t{bands.groups} * group_size : 1;
@@ -85,11 +85,6 @@ stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
                        static_cast<unsigned>(blocks_for_band * bands.count),
                        static_cast<unsigned>(threads), table};
   };
-
-  if (sizes.has_rows && !gains_by_row_table<typename Reducer::operation>(sizes, is_cheap)) {
-    const index_t blocks = divided_up(sizes.updates * sizes.columns, single_threads);
-    return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
-  }
 
   // So few updates are done before a table could be cleared, and more SMs beat fuller ones.
   constexpr index_t few = 4096;
@@ -109,6 +104,15 @@ stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
   return plan(blocks, threads,
               sizes.has_rows ? table_of_width<State>(sizes.bins, width, bytes)
                              : table_with_copies<State>(sizes.bins, bytes));
+}
+
+/// For one term or more.
+template <class Reducer>
+stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
+  if (!sizes.has_rows || gains_by_row_table<typename Reducer::operation>(sizes, is_cheap))
+    return plan_tables<Reducer>(sizes, gpu);
+  const index_t blocks = divided_up(sizes.updates * sizes.columns, single_threads);
+  return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail
