@@ -1,4 +1,4 @@
-"""Times the scatters of a graph network beside the fastest way that PyTorch has. Prints Markdown."""
+"""Times a graph network's scatters beside the fastest way that PyTorch has. Prints Markdown."""
 
 import argparse
 import ctypes

@@ -1,4 +1,4 @@
-"""Has NumPy, or with --torch PyTorch on the GPU, answer seeded scatters, and runs a program on them.
+"""Has NumPy, or with --torch PyTorch on a GPU, answer seeded scatters. Runs a program on them.
 
 differential.cpp describes the file. Floats are small whole numbers, so every order gives one sum.
 """

@@ -72,7 +72,7 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
   for (const gpu_limits gpu : gpus) {
     std::set<stream_strategy> reached;
     constexpr bool is_cheap = has_instruction_for<add_op, float>;
-    for (const scatter_sizes sizes : sizes_of_scenarios()) {
+    for (const scatter_sizes& sizes : sizes_of_scenarios()) {
       if (sizes.terms() != 0) reached.insert(plan_stream<sums>(sizes, gpu, is_cheap).strategy);
     }
     for (const auto& asked : testing::large_row_scenarios())
@@ -86,7 +86,7 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
     std::set<gpu_strategy> exact;
     std::set<gpu_strategy> means;
     std::set<gpu_strategy> unordered;
-    for (const scatter_sizes sizes : sizes_of_scenarios()) {
+    for (const scatter_sizes& sizes : sizes_of_scenarios()) {
       exact.insert(plan_of<add_op, float>(sizes, gpu).strategy);
       means.insert(plan_of<mean_op, float>(sizes, gpu).strategy);
       unordered.insert(plan_of<unordered_add_op, brain16>(sizes, gpu).strategy);
@@ -97,7 +97,7 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
     CHECK(unordered == std::set{streaming, through_states, buckets, groups});
   }
   std::set<host_strategy> reached;
-  for (const scatter_sizes sizes : sizes_of_scenarios())
+  for (const scatter_sizes& sizes : sizes_of_scenarios())
     reached.insert(
         plan_on_host<exact_tally<float>>(sizes, threads_for(sizes, [] { return 3; })).strategy);
   CHECK(reached.size() == static_cast<std::size_t>(host_strategy::count));
@@ -105,7 +105,7 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
 
 TEST_CASE("rows of a loop that always writes get relief from hot bins") {
   using bytes = reducer<add_op, unsigned char>;
-  for (const scatter_sizes sizes :
+  for (const scatter_sizes& sizes :
        {scatter_sizes{1000, 16, 300, true}, {100'000'000, 1 << 17, 3, true}})
     CHECK(plan_stream<bytes>(sizes, h100, false).table.slots > 0);
   CHECK(plan_of<add_op, unsigned char>({100'000, 1 << 20, 300, true}, h100).strategy ==
@@ -113,7 +113,7 @@ TEST_CASE("rows of a loop that always writes get relief from hot bins") {
 }
 
 TEST_CASE("an unordered sum of floats or doubles takes no scratch") {
-  for (const scatter_sizes sizes :
+  for (const scatter_sizes& sizes :
        {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {
     CHECK(plan_of<unordered_add_op, float>(sizes, h100).scratch_bytes == 0);
     CHECK(plan_of<unordered_add_op, double>(sizes, h100).scratch_bytes == 0);
