@@ -141,7 +141,7 @@ class list_gatherer {
       if (!Tally::averages && list.count != 0 && list.target >= 0) seen = load_output(list.target);
       if (ended.count != 0) finish(ended, tallies, ended_seen);
       if (list.count == 0) return;
-      tallies = {};
+      tallies.clear();
     }
   }
 

@@ -104,9 +104,11 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   const index_t most_lists = std::min(rows, sizes.bins);
   const index_t most_pieces =
       std::min(rows / (longest_short_list + 1), sizes.bins + rows / (longest / 2));
-  // Many times the blocks that fit, so that those with long lists are not the last to end.
-  const index_t at_once = std::clamp<index_t>(
-      8 * resident_summers * gpu.multiprocessors / plan.row_threads, 1, most_lists + most_pieces);
+  // Several times the blocks that fit, so that those with long lists are not the last to end. But a
+  // thread should have a few lists, to load one while it commits another.
+  const index_t resident = divided_up(resident_summers * gpu.multiprocessors, plan.row_threads);
+  const index_t at_once =
+      std::min(std::clamp(most_lists / 4, 3 * resident, 8 * resident), most_lists + most_pieces);
   plan.lists_at_once = static_cast<unsigned>(at_once);
   plan.blocks = static_cast<unsigned>(divided_up(at_once * plan.row_threads, summing_threads));
 

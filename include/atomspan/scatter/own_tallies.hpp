@@ -22,13 +22,16 @@ class own_states {
   using Reducer = typename Tally::reducer;
 
  public:
-  ATOMSPAN_DEVICE own_states() {
+  ATOMSPAN_DEVICE own_states() { clear(); }
+
+  ATOMSPAN_DEVICE void clear() {
     for (auto& state : states_) state = Tally::blank();
   }
 
-  /// Up to `count` of the rows, which it may use up. Column j of one is number_in(row, j).
+  /// Up to `count` of the rows. Column j of one is number_in(row, j).
   template <class Row, unsigned Most, class NumberIn>
-  ATOMSPAN_DEVICE void add_batch(Row (&rows)[Most], unsigned count, const NumberIn& number_in) {
+  ATOMSPAN_DEVICE void add_batch(const Row (&rows)[Most], unsigned count,
+                                 const NumberIn& number_in) {
     for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
       ATOMSPAN_UNROLL
       for (int j = 0; j < Count; ++j)
@@ -76,37 +79,39 @@ class own_sums {
  public:
   /// Narrower floats mostly lie so close that plain doubles add a whole batch exactly.
   template <class Row, unsigned Most, class NumberIn>
-  ATOMSPAN_DEVICE void add_batch(Row (&rows)[Most], unsigned count, const NumberIn& number_in) {
-    double terms[Count] = {};
-    const auto take = [&](const Row& row) ATOMSPAN_INLINED {
-      ATOMSPAN_UNROLL
-      for (int j = 0; j < Count; ++j) terms[j] = detail::as_double(number_in(row, j));
+  ATOMSPAN_DEVICE void add_batch(const Row (&rows)[Most], unsigned count,
+                                 const NumberIn& number_in) {
+    const auto for_terms = [&](const auto& visit, const auto& after_row) ATOMSPAN_INLINED {
+      for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
+        ATOMSPAN_UNROLL
+        for (int j = 0; j < Count; ++j) visit(j, number_in(rows[i], j));
+        after_row();
+      });
     };
-    if constexpr (sizeof(Float) == 8) {
-      for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
-        take(rows[i]);
-        add(terms);
-      });
-    } else {
+    double terms[Count] = {};
+    if constexpr (sizeof(Float) < 8) {
       range_finder<Float> range;
-      for_batch<Most>(count, [&](unsigned i) ATOMSPAN_INLINED {
-        ATOMSPAN_UNROLL
-        for (int j = 0; j < Count; ++j) {
-          const Float term = number_in(rows[i], j);
-          range.include(term);
-          terms[j] = i == 0 ? detail::as_double(term) : plus(terms[j], detail::as_double(term));
-        }
-      });
-      static_assert(Most <= 1 << 3);
-      if (range.spans_at_most(53 - 3 - float_range<Float>::precision)) return add(terms);
-      ATOMSPAN_NO_UNROLL
-      for (unsigned left = count < Most ? count : Most; left != 0; --left) {
-        take(rows[0]);
-        add(terms);
-        ATOMSPAN_UNROLL
-        for (unsigned i = 1; i < Most; ++i) rows[i - 1] = rows[i];
+      if (are_close_) {
+        for_terms(
+            [&](int j, Float term) ATOMSPAN_INLINED {
+              range.include(term);
+              terms[j] = plus(terms[j], detail::as_double(term));
+            },
+            []() ATOMSPAN_INLINED {});
+        static_assert(Most <= 1 << 3);
+        are_close_ = range.spans_at_most(53 - 3 - float_range<Float>::precision);
+        if (are_close_) return add(terms);
       }
     }
+    for_terms([&](int j, Float term) ATOMSPAN_INLINED { terms[j] = detail::as_double(term); },
+              [&]() ATOMSPAN_INLINED { add(terms); });
+  }
+
+  /// For the next list, whose terms are likely to be as far apart as these.
+  ATOMSPAN_DEVICE void clear() {
+    const bool were_close = are_close_;
+    *this = {};
+    are_close_ = were_close;
   }
 
   ATOMSPAN_DEVICE unsigned apply(Float (&values)[Count], unsigned due, unsigned rows) const {
@@ -152,7 +157,8 @@ class own_sums {
   }
 
   double parts_[parts][Count] = {};
-  double slack_ = 0;  // one bound serves all the columns
+  double slack_ = 0;       // one bound serves all the columns
+  bool are_close_ = true;  // once a batch was not, the next are not tried
 };
 
 template <class Tally, int Count>

@@ -2,6 +2,7 @@
 // no table would gain.
 #pragma once
 
+#include <atomspan/scatter/block_work.hpp>
 #include <atomspan/scatter/kernel_parts.hpp>
 #include <atomspan/scatter/stream_plan.hpp>
 
@@ -22,15 +23,16 @@ static __global__ void __launch_bounds__(single_threads)
     bin = detail::checked_bin(job, setting.call, job.index(update), update, column == 0);
   }
   // Narrow rows that come in runs are combined, or their lanes would queue for the same elements.
-  if (2 * columns <= platform::warp_lanes()) {
+  const auto key = static_cast<unsigned>(bin);
+  if (2 * columns <= platform::warp_lanes() &&
+      platform::lanes_where(platform::from_lane_below(key, columns) == key &&
+                            warp_lane() >= columns) != 0) {
     const lane_run run = run_of_lane(repeating_lanes(bin));
-    if (platform::lanes_where(run.before >= columns) != 0) {
-      for (unsigned distance = columns; distance < platform::warp_lanes(); distance *= 2) {
-        const auto below = value_from_below(state, distance);
-        if (distance <= run.before) state = Job::reducer::combine(below, state);
-      }
-      if (run.length > columns) return;
+    for (unsigned distance = columns; distance < platform::warp_lanes(); distance *= 2) {
+      const auto below = value_from_below(state, distance);
+      if (distance <= run.before) state = Job::reducer::combine(below, state);
     }
+    if (run.length > columns) return;
   }
   if (bin != no_bin<index_t>)
     detail::commit_to_output<typename Job::reducer>(setting, job.out(bin, column), state);
