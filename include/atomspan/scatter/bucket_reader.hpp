@@ -68,7 +68,8 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
   for (Number& value : next.values.item) value = one_value;
   const unsigned warps = blockDim.x / lanes;
   // Far more than a tile's share of the bucket, and several turns for a warp.
-  const auto longest = static_cast<unsigned>(greater(8 * static_cast<int>(plan.tile >> plan.map.bucket_bits), 1024));
+  const auto longest =
+      static_cast<unsigned>(greater(8 * static_cast<int>(plan.tile >> plan.map.bucket_bits), 1024));
   enum { dealing, slicing, ending } phase = dealing;
   for (;;) {
     unsigned tile = tiles;
@@ -89,7 +90,8 @@ ATOMSPAN_DEVICE void read_bucket(const bucket_plan& plan, const call_state& call
     unsigned begin = 0;
     unsigned end = 0;
     if (tile < tiles) {
-      const auto* const own = starts + (part.first + index_t{tile} * part.step) * (plan.map.buckets() + 1);
+      const auto* const own =
+          starts + (part.first + index_t{tile} * part.step) * (plan.map.buckets() + 1);
       begin = own[0];
       end = own[1];
     }

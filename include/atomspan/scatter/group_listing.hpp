@@ -11,7 +11,8 @@ struct tile_lists {
 
   /// The longest come first. Beyond one batch, only the number of batches matters.
   ATOMSPAN_DEVICE static unsigned class_of(unsigned size) {
-    const unsigned grade = size <= largest_batch ? size : largest_batch + (size - 1) / largest_batch;
+    const unsigned grade =
+        size <= largest_batch ? size : largest_batch + (size - 1) / largest_batch;
     return grade < classes ? classes - grade : 0;
   }
 
@@ -43,7 +44,8 @@ ATOMSPAN_DEVICE void list_groups(const Keys& keys, const group_plan& plan, const
   unsigned slots[group_size] = {};
   unsigned counts[group_size] = {};
   for_own_items(items, [&](int i, unsigned item) ATOMSPAN_INLINED {
-    const group_place place = plan.lists_by_slots ? group_place{item, 0} : call.at<group_place>(plan.places)[item];
+    const group_place place =
+        plan.lists_by_slots ? group_place{item, 0} : call.at<group_place>(plan.places)[item];
     slots[i] = place.rank == 0 ? place.slot : no_slot;
   });
   for_own_items(items, [&](int i, unsigned /*item*/) ATOMSPAN_INLINED {
@@ -63,13 +65,16 @@ ATOMSPAN_DEVICE void list_groups(const Keys& keys, const group_plan& plan, const
   });
   const running_sum own_rows = notes::get().sum(rows);
   if (own_rows.total == 0) return;
-  const running_sum lists = notes::get().sum(threadIdx.x < tile.classes ? tile.counts[threadIdx.x] : 0);
+  const running_sum lists =
+      notes::get().sum(threadIdx.x < tile.classes ? tile.counts[threadIdx.x] : 0);
   if (threadIdx.x < tile.classes) tile.counts[threadIdx.x] = lists.before;
   if (threadIdx.x == tile.class_of(longest_short_list)) {
     const unsigned medium = lists.before;
-    const auto taken = fetch_add<device>(call.notes->rows_and_lists, both_halves(own_rows.total, lists.total - medium));
+    const auto taken = fetch_add<device>(call.notes->rows_and_lists,
+                                         both_halves(own_rows.total, lists.total - medium));
     const auto wanted = both_halves(tile.long_groups, tile.pieces + medium);
-    const auto early = wanted == 0 ? 0 : fetch_add<device>(call.notes->long_groups_and_pieces, wanted);
+    const auto early =
+        wanted == 0 ? 0 : fetch_add<device>(call.notes->long_groups_and_pieces, wanted);
     tile.first_row = static_cast<unsigned>(taken);
     tile.first_short = static_cast<unsigned>(taken >> 32) - medium;
     tile.long_groups = static_cast<unsigned>(early);
@@ -83,10 +88,12 @@ ATOMSPAN_DEVICE void list_groups(const Keys& keys, const group_plan& plan, const
     if (counts[i] == 0) return;
     const index_t bin = plan.is_hashed ? keys.bin_at(item) : slots[i];
     if (counts[i] > plan.longest) {
-      call.at<long_group>(plan.long_groups)[tile.long_groups + ranks[i]] = {start, counts[i], tile.pieces + pieces[i], bin};
+      call.at<long_group>(plan.long_groups)[tile.long_groups + ranks[i]] = {
+          start, counts[i], tile.pieces + pieces[i], bin};
     } else {
       const bool is_short = counts[i] <= longest_short_list;
-      const unsigned number = (is_short ? tile.first_short : tile.first_medium) + tile.counts[tile.class_of(counts[i])] + ranks[i];
+      const unsigned number = (is_short ? tile.first_short : tile.first_medium) +
+                              tile.counts[tile.class_of(counts[i])] + ranks[i];
       call.at<row_list>(is_short ? plan.lists : plan.pieces)[number] = {start, counts[i], bin};
     }
     sizes[slots[i]] = start;

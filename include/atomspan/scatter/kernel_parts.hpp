@@ -36,16 +36,22 @@ ATOMSPAN_DEVICE auto load_whole_group(const T* first) {
 
 /// The first `count` items, `stride` apart. The others are zero.
 template <class T>
-ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
+ATOMSPAN_DEVICE auto load_spaced(const T* first, index_t stride, int count) {
   using Number = number_t<T>;
-  if (count == group_size && detail::starts_group(first, stride))
-    return detail::load_whole_group(first);
   group<Number> loaded{};
   ATOMSPAN_UNROLL
   for (int i = 0; i < group_size; ++i) {
     if (i < count) loaded.item[i] = *reinterpret_cast<const Number*>(first + i * stride);
   }
   return loaded;
+}
+
+/// The same, in one load if it can.
+template <class T>
+ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
+  return count == group_size && detail::starts_group(first, stride)
+             ? detail::load_whole_group(first)
+             : detail::load_spaced(first, stride, count);
 }
 
 template <class To, class From>

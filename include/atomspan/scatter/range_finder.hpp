@@ -28,7 +28,9 @@ class range_finder {
 
   /// Whether the exponents of the terms that are not zero differ by no more.
   ATOMSPAN_DEVICE bool spans_at_most(int binades) const {
-    return static_cast<int>(greatest_ >> exponent_shift) - static_cast<int>(least_ >> exponent_shift) <= binades;
+    return static_cast<int>(greatest_ >> exponent_shift) -
+               static_cast<int>(least_ >> exponent_shift) <=
+           binades;
   }
 
   /// Into shared memory.

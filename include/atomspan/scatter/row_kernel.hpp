@@ -46,18 +46,20 @@ class row_scatter {
     for (index_t first = index_t{blockIdx.x / bands_} * rows * rows_in_flight;
          first < job_.updates(); first += step) {
       // Threads past the block's last whole row have none.
-      const index_t left = own_row < rows ? job_.updates() - first - own_row : 0;
+      const index_t own = first + own_row;
+      const index_t ahead = own_row < rows && own < job_.updates() ? job_.updates() - own : 0;
+      const auto left = static_cast<unsigned>(ahead < 1 << 30 ? ahead : 1 << 30);
       typename Job::index_type indices[rows_in_flight];
       group<typename Job::input_type> loaded[rows_in_flight];
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
         if (i * rows >= left) continue;
-        const index_t update = first + own_row + i * rows;
+        const index_t update = own + i * rows;
         indices[i] = job_.index(update);
         if (!has_values) continue;
         const auto* const at = values + job_.value_row(update) * row_stride;
         loaded[i] =
-            whole ? detail::load_whole_group(at) : detail::load_group(at, value_step, count_);
+            whole ? detail::load_whole_group(at) : detail::load_spaced(at, value_step, count_);
       }
       ATOMSPAN_UNROLL
       for (unsigned i = 0; i < rows_in_flight; ++i) {
@@ -67,8 +69,8 @@ class row_scatter {
         for (int j = 0; j < group_size; ++j)
           row.lane[j] =
               Reducer::lift(has_values ? converted<Number>(loaded[i].item[j]) : job_.scalar);
-        const index_t bin = detail::checked_bin(job_, setting_.call, indices[i],
-                                                first + own_row + i * rows, column_ == 0);
+        const index_t bin =
+            detail::checked_bin(job_, setting_.call, indices[i], own + i * rows, column_ == 0);
         if (bin != no_bin<index_t> && count_ > 0) apply(bin, row);
       }
       if (++rounds == setting_.rounds_per_flush) {

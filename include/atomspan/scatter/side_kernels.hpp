@@ -63,8 +63,7 @@ static __global__ void __launch_bounds__(scatter_threads, 1)
   __syncthreads();
   unsigned repeats = 0;
   for (const index_t bin : bins) {
-    const auto mark =
-        static_cast<unsigned>(mixed_bits(bin) >> 32) / (~0U / sample_marks + 1);
+    const auto mark = static_cast<unsigned>(mixed_bits(bin) >> 32) / (~0U / sample_marks + 1);
     repeats += make_relaxed_ref<thread_scope::block>(marks[mark / 32]).fetch_or(1U << mark % 32) >>
                    mark % 32 &
                1U;

@@ -55,7 +55,9 @@ ATOMSPAN_FUNCTION constexpr index_t divided_up(index_t count, index_t size) {
 }
 
 /// Its high bits serve as a hash.
-ATOMSPAN_FUNCTION lib::uint64_t mixed_bits(index_t key) { return to_word(key) * 0x9e3779b97f4a7c15U; }
+ATOMSPAN_FUNCTION lib::uint64_t mixed_bits(index_t key) {
+  return to_word(key) * 0x9e3779b97f4a7c15U;
+}
 
 /// The least k for which 2^k is `count` or more.
 inline int bits_for(index_t count) {
