@@ -36,6 +36,18 @@ EMBEDDING = [
     Workload(f"{count} rows into 128256 x 4096", Keys.UNIFORM, 128256, count=count, columns=4096)
     for count in (16, 8192)
 ]
+AWKWARD = [
+    Workload("4,096 u8 adds into 16", Keys.UNIFORM, 16, count=4096, task=Task.U8_ADD),
+    *(
+        Workload(f"{name}, {label}", keys, 50_000, 2**27 // width, width, task=task, values=values)
+        for name, task in (("exact", Task.F32_ADD), ("unordered", Task.F32_UNORDERED))
+        for label, keys, width, values in (
+            ("128, half zeros", Keys.UNIFORM, 128, Values.HALF_ZEROS),
+            ("33, uniform", Keys.UNIFORM, 33, Values.NORMAL),
+            ("3, sorted", Keys.SORTED, 3, Values.NORMAL),
+        )
+    ),
+]
 HEADINGS = {
     "asynchronous": "atomspan",
     "slowest": "95th percentile",
@@ -113,6 +125,7 @@ def main() -> None:
         "Rows of f32": ROWS,
         "Rows of bf16": of([*ROWS, *EMBEDDING], Task.BF16_ADD),
         "Other keys and sizes, f32 add": OTHERS,
+        "Awkward cases": AWKWARD,
     }
     print(f"{contenders.machine}. Milliseconds; speed-up over the fastest peer.")
     for title, loads in tables.items():

@@ -19,10 +19,10 @@ struct array : support::buffer<T> {
 
 using positions = std::vector<std::int64_t>;
 
-struct alignas(8) label {
+struct alignas(16) label {
   bool operator==(const label&) const = default;
-  int node;
-  int colour;
+  std::int64_t node;
+  std::int64_t colour;
 };
 
 }  // namespace
@@ -97,6 +97,15 @@ TEST_CASE("the last writer wins, for any value") {
   scatter_reduce(here(), labels.all(), picks.all(), given.all(), op::assign);
   scatter_reduce(here(), labels.all(), picks.all().first(1), label{8, 9}, op::assign);
   CHECK(labels.read() == std::vector<label>{{8, 9}, {4, 4}, {5, 5}});
+
+  const array<const int*> pointers(3);
+  scatter_reduce(here(), pointers.all(), picks.all().last(1), values.data(), op::assign);
+  CHECK(pointers.read() == std::vector<const int*>{nullptr, nullptr, values.data()});
+
+  const array<std::complex<float>> narrow{{1, 2}, {3, 4}};
+  const array<std::complex<double>> wide(2);
+  scatter_reduce(here(), wide.all(), picks.all().subspan(1, 2), narrow.all(), op::assign);
+  CHECK(wide.read()[1] == std::complex<double>(3, 4));
 }
 
 TEST_CASE("values broadcast, and indices may pick single elements") {
@@ -140,7 +149,8 @@ TEST_CASE("an error names the shapes, the axis or the index, and nothing is writ
   const array<int> out{9, 9, 9, 9, 9, 9};
   const array<std::int64_t> where{8, 8, 8, 8, 8, 8};
   const auto find = [&](auto indices, auto found, index_t axis) {
-    scatter_arg_min(here(), out.as(2, 3), found, indices, values.as(2, 3), {.axis = axis});
+    scatter_arg_min(here(), out.as(2, 3), found, indices, values.as(2, 3),
+                    scatter_options{.axis = axis});
   };
   CHECK_THROWS_WITH_AS(find(picks.as(2, 3), where.as(2, 3), -1),
                        "atomspan: index 3 is out of bounds for axis 1 with size 3", index_error);

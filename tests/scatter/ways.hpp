@@ -66,15 +66,15 @@ void find_by(int way, const Out& out, const Positions& positions, const Indices&
   const index_t bytes = scatter_scratch_bytes(out, indices, values, op, {axis, true});
   on_gpu_by(way, bytes, [&](const on_gpu& where) {
     if constexpr (Op::greatest) {
-      scatter_arg_max(where, out, positions, indices, values, {.axis = axis});
+      scatter_arg_max(where, out, positions, indices, values, scatter_options{.axis = axis});
     } else {
-      scatter_arg_min(where, out, positions, indices, values, {.axis = axis});
+      scatter_arg_min(where, out, positions, indices, values, scatter_options{.axis = axis});
     }
   });
 #else
-  detail::scatter_on_host(
-      detail::arguments_with_positions<Op>(out, positions, indices, values, {.axis = axis}),
-      [way] { return way; });
+  detail::scatter_on_host(detail::arguments_with_positions<Op>(out, positions, indices, values,
+                                                               scatter_options{.axis = axis}),
+                          [way] { return way; });
 #endif
 }
 

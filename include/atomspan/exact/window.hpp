@@ -115,7 +115,7 @@ ATOMSPAN_FUNCTION Float rounded_onto(Float old, sum_words<Word> words, digit_win
   leading_bits head;
   lib::int64_t carry = 0;
   if constexpr (sizeof(Float) < 8 && !target::is_gpu) {
-    // The usual case of a sparse scatter, in a third of the time.
+    // The usual case of a sparse scatter needs no loop.
     if (window.words == 1 && old_plane == 0 && !is_special &&
         !__builtin_add_overflow(words[0], stored.amount(shift), &carry) && fits(carry, 62) &&
         carry != 0) {

@@ -10,6 +10,8 @@ namespace ATOMSPAN_NAMESPACE::detail {
 template <class Key>
 inline constexpr Key no_bin = static_cast<Key>(-1);
 
+ATOMSPAN_DEVICE unsigned warp_lane() { return threadIdx.x % platform::warp_lanes(); }
+
 template <class T>
 ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
   return detail::word_by_word(value, [&](unsigned word) ATOMSPAN_INLINED {
@@ -22,8 +24,7 @@ ATOMSPAN_DEVICE T value_from_below(T value, unsigned distance) {
 /// The lanes whose key is the same as that of the lane below.
 template <class Key>
 ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
-  return platform::lanes_where(value_from_below(key, 1) == key &&
-                               threadIdx.x % platform::warp_lanes() != 0);
+  return platform::lanes_where(value_from_below(key, 1) == key && warp_lane() != 0);
 }
 
 /// Of the neighbouring lanes that have one key.
@@ -33,7 +34,7 @@ struct lane_run {
 };
 
 ATOMSPAN_DEVICE lane_run run_of_lane(platform::lane_mask repeating) {
-  const unsigned lane = threadIdx.x % platform::warp_lanes();
+  const unsigned lane = warp_lane();
   const unsigned long long firsts = ~static_cast<unsigned long long>(repeating);
   const unsigned long long later = firsts >> lane >> 1 | 1ULL << (63 - lane);
   return {static_cast<unsigned>(platform::leading_zeros(firsts << (63 - lane))),
@@ -50,7 +51,7 @@ ATOMSPAN_DEVICE void combine_runs(Key (&bins)[Count], State (&states)[Count],
                                   platform::lane_mask joined) {
   Key& bin = bins[Count - 1];
   State& state = states[Count - 1];
-  const unsigned lane = threadIdx.x % platform::warp_lanes();
+  const unsigned lane = warp_lane();
   ATOMSPAN_UNROLL
   for (int i = 1; i < Count; ++i) {
     if (bins[i] == bins[i - 1]) {

@@ -50,7 +50,7 @@ struct update_axes {
     lib::uint64_t total = to_word(form.first) + to_word(update) * to_word(form.weights[0]);
     ATOMSPAN_UNROLL
     for (int axis = 1; axis < Rank; ++axis) {
-      if (axis >= count) break;
+      if (axis >= count) continue;
       update = extents[axis - 1].quotient_of(update);
       total += to_word(update) * to_word(form.weights[axis]);
     }

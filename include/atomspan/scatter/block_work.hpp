@@ -19,8 +19,6 @@ ATOMSPAN_DEVICE void store_with(Op op, Word& word, Word operand) {
   update<Scope, assume::nothing, result::unused>(op, &word, operand, memory_order::relaxed);
 }
 
-ATOMSPAN_DEVICE unsigned warp_lane() { return threadIdx.x % platform::warp_lanes(); }
-
 /// Lanes that leave a loop of atomic updates at different turns go on apart, until they are told to
 /// meet. Every lane must call it.
 ATOMSPAN_DEVICE void meet_warp() { platform::lanes_where(true); }

@@ -2,7 +2,6 @@
 // no table would gain.
 #pragma once
 
-#include <atomspan/scatter/block_work.hpp>
 #include <atomspan/scatter/kernel_parts.hpp>
 #include <atomspan/scatter/stream_plan.hpp>
 
