@@ -108,8 +108,9 @@ TEST_CASE("rows of a loop that always writes get relief from hot bins") {
   for (const scatter_sizes& sizes :
        {scatter_sizes{1000, 16, 300, true}, {100'000'000, 1 << 17, 3, true}})
     CHECK(plan_stream<bytes>(sizes, h100, false).table.slots > 0);
-  CHECK(plan_of<add_op, unsigned char>({100'000, 1 << 20, 300, true}, h100).strategy ==
-        gpu_strategy::groups);
+  for (const scatter_sizes& sizes :
+       {scatter_sizes{100'000, 1 << 20, 300, true}, {1000, 16, 16, true}})
+    CHECK(plan_of<add_op, unsigned char>(sizes, h100).strategy == gpu_strategy::groups);
 }
 
 TEST_CASE("an unordered sum of floats or doubles takes no scratch") {

@@ -110,10 +110,16 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
     if (wide && (!dense || terms >= 1 << 20)) return groups;
     return dense ? through_states : for_narrow_rows();
   } else {
-    // Extremes gain only where bins are met again. Other loops also need relief from hot rows.
-    const bool repeats =
-        !extremum<typename Tally::reducer::operation> || sizes.updates >= sizes.bins / 8;
-    if (wide && terms >= 1 << 21 && repeats) return groups;
+    if constexpr (extremum<typename Tally::reducer::operation>) {
+      // Extremes mostly just read, and gain only where bins are met again.
+      if (wide && terms >= 1 << 21 && sizes.updates >= sizes.bins / 8) return groups;
+    } else if (Choices::has_groups && countable && sizes.updates > 128 &&
+               (wide || sizes.width() >= 8)) {
+      // Any other loop needs relief from hot rows. A table gives it to narrow ones that it holds.
+      const bool suits_table = !wide && sizes.updates > 1 << 20 && elements <= table_words;
+      if (!suits_table && sizes.allows(plan_groups<Tally>(sizes, gpu).bytes, number_bytes))
+        return groups;
+    }
     if (Choices::has_buckets && terms >= 1 << 24 && elements > 2 * table_words)
       return buckets_if_spread;
     // Applying the states then costs less than reading the indices twice.

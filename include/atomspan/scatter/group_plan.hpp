@@ -94,7 +94,7 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
   const index_t slab_bytes = plan.most_long * width * cell_bytes;
   plan.in_one_block = rows <= grouping_tile && slab_bytes <= (256 << 10);
-  plan.lists_by_slots = !plan.is_hashed && !plan.in_one_block && plan.slots <= 2 * rows;
+  plan.lists_by_slots = !plan.is_hashed && !plan.in_one_block && plan.slots <= rows / 4;
 
   const index_t needed = divided_up(width, own_columns<Number>);
   const index_t bands = divided_up(needed, 32);

@@ -91,7 +91,7 @@ class own_sums {
     double terms[Count] = {};
     if constexpr (sizeof(Float) < 8) {
       range_finder<Float> range;
-      if (are_close_) {
+      if (are_close_ && count > 1) {
         for_terms(
             [&](int j, Float term) ATOMSPAN_INLINED {
               range.include(term);

@@ -64,13 +64,15 @@ inline stream_strategy strategy_of(table_shape table, bool has_rows) {
 
 /// A thread of the row kernel makes its updates one after another, which takes long if they are
 /// few. But without its table, a loop that always writes would crawl on a hot row. An extreme
-/// mostly just reads. `is_cheap` says that one instruction commits a state.
+/// mostly just reads, and gains only if the table has a fair share of its bins. `is_cheap` says
+/// that one instruction commits a state.
 template <class Op>
 bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   const index_t elements = sizes.updates * sizes.columns;
   if (elements > index_t{1} << 31) return true;  // more than the other kernel can count
   if (is_cheap) return elements >= (sizes.updates >= 64 * sizes.bins ? 1 << 16 : 1 << 21);
-  return sizes.updates > 128 && (!extremum<Op> || sizes.updates >= 32 * sizes.bins);
+  return sizes.updates > 128 &&
+         (!extremum<Op> || (sizes.updates >= 32 * sizes.bins && sizes.bins <= 1 << 17));
 }
 
 /// For the element kernel or the row kernel.
