@@ -74,10 +74,10 @@ TEST_CASE("narrow values and bool") {
   CHECK(total.read()[0] == 80000);
 
   const array<char> flags{1, 0, 0, 0};
-  const array<char> any(2);
+  const array<char> any(4);  // an update of a byte touches its whole word
   scatter_reduce(here(), device_span(reinterpret_cast<bool*>(any.data()), 2), picks.all(),
                  device_span(reinterpret_cast<bool*>(flags.data()), 4), op::bitwise_or);
-  CHECK(any.read() == std::vector<char>{1, 0});
+  CHECK(any.read() == std::vector<char>{1, 0, 0, 0});
 
   const array<std::complex<float>> pairs{{1, 0x1p-149F}, {0x1p-40F, 0}};
   const array<std::complex<double>> wide(1);
