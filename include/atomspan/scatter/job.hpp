@@ -16,8 +16,9 @@ ATOMSPAN_FUNCTION Number read_number(const Number* address) {
 }
 
 /// Which bin each update goes to.
-template <class Index, bounds Bounds, int Rank>
+template <class Index, bounds Bounds, int Rank, bool MayBatch = (Rank > 1)>
 struct scatter_keys {
+  using unbatched = scatter_keys<Index, Bounds, Rank, false>;
   using index_type = Index;
   static constexpr bool may_fault = Bounds != bounds::unchecked && Bounds != bounds::drop;
   static constexpr bool drops = Bounds == bounds::drop;
@@ -25,7 +26,7 @@ struct scatter_keys {
 
   ATOMSPAN_FUNCTION index_t updates() const { return indices.size(); }
   /// If not, a valid index is its bin, and an update's number is that of its index and its row.
-  ATOMSPAN_FUNCTION bool is_batched() const { return has_rows && batches.axes.count > 1; }
+  ATOMSPAN_FUNCTION bool is_batched() const { return MayBatch && batches.axes.count > 1; }
 
   ATOMSPAN_FUNCTION const Index& index(index_t update) const {
     return is_batched() ? indices.data()[batches.axes.at(batches.index, update)] : indices[update];
@@ -122,6 +123,11 @@ struct scatter_job : Keys {
   scatter_job<Keys, Op, Number, Input, state> into(state* states) const {
     return {*this, device_span<state, 2, bounds::unchecked>(states, bins(), columns()), values,
             scalar, has_outer_row};
+  }
+
+  /// For a job that is not batched: the same, of which the compiler knows that.
+  scatter_job<typename Keys::unbatched, Op, Number, Input, Out> without_batches() const {
+    return {{this->indices, this->extent, this->axis, {}}, out, values, scalar, has_outer_row};
   }
 
   /// What comes first where the old values are to take no part.

@@ -57,9 +57,13 @@ static void enqueue_stream(const Job& job, const gpu_call& call, const stream_pl
     if (plan.strategy == stream_strategy::rows_singly)
       return detail::launch(scatter_singly<Job>, plan.blocks, plan.threads, 0, call.stream, job,
                             setting);
-    detail::launch(job.is_batched() ? scatter_rows<Job, true> : scatter_rows<Job, false>,
-                   plan.blocks, plan.threads, bytes, call.stream, job, setting,
-                   row_bands(job.columns()));
+    const row_bands bands(job.columns());
+    if (job.is_batched())
+      return detail::launch(scatter_rows<Job>, plan.blocks, plan.threads, bytes, call.stream, job,
+                            setting, bands);
+    // Asking each row whether there are batches would cost a fifth of its time.
+    detail::launch(scatter_rows<decltype(job.without_batches())>, plan.blocks, plan.threads, bytes,
+                   call.stream, job.without_batches(), setting, bands);
   } else {
     detail::launch(scatter_elements<Job>, plan.blocks, plan.threads, bytes, call.stream, job,
                    setting);

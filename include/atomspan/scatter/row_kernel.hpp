@@ -137,11 +137,9 @@ class row_scatter {
   int count_;  // of this thread's columns; not positive past the row's end
 };
 
-/// Asking each row whether there are batches would cost a fifth of its time.
-template <class Job, bool IsBatched>
+template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     scatter_rows(Job job, kernel_setting setting, row_bands bands) {
-  if constexpr (!IsBatched) job.batches.axes.count = 1;
   if (!setting.is_called_off()) row_scatter<Job>(job, setting, bands).run();
 }
 

@@ -17,7 +17,8 @@ template <int Rank>
 struct per_axis {
   static_assert(Rank >= 1, "atomspan: a span has at least one axis");
 
-  constexpr per_axis() = default;
+  // nvcc would take a defaulted one for the host's, if host code came to use it first.
+  ATOMSPAN_FUNCTION constexpr per_axis() {}  // NOLINT(modernize-use-equals-default)
 
   template <index_like... Index>
     requires(sizeof...(Index) == Rank)
