@@ -180,21 +180,6 @@ struct reducer<Op, pack<Float, Lanes>> {
   }
 };
 
-/// The number that gives way to any update. For a sum it is +0, which an exact sum of zero keeps.
-template <class Op, class Number>
-Number neutral_number() {
-  if constexpr (one_of<Op, add_op>) {
-    return {};
-  } else if constexpr (float_format<Number>) {
-    return narrow<Number>(reducer<Op, Number>::identity());
-  } else if constexpr (extremum<Op>) {
-    constexpr word_t<Number> least = signed_integer<Number> ? sign_bit<Number> : 0;
-    return static_cast<Number>(Op::greatest ? least : ~least);
-  } else {
-    return static_cast<Number>(reducer<Op, Number>::identity());
-  }
-}
-
 // A reducer sees numbers. These take the user's types to it.
 
 template <class Op, class T>

@@ -3,7 +3,6 @@
 
 #include <atomspan/scatter/job.hpp>
 #include <atomspan/scatter/overlap.hpp>
-#include <atomspan/span.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
