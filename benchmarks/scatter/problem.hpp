@@ -167,9 +167,10 @@ class problem final : public any_problem {
     for (const on_gpu& where : {on_gpu{}, on_gpu{nullptr, log}}) {
       reset();
       scatter(where);
-      support::launch(totals.size(), BODY(index_t i) {
-        if (detail::to_word(out[i]) != detail::to_word(from_whole<T>(total[i]))) *count = 1;
-      });
+      support::launch(
+          totals.size(), BODY(index_t i) {
+            if (detail::to_word(out[i]) != detail::to_word(from_whole<T>(total[i]))) *count = 1;
+          });
     }
     if (wrong.read()[0] != 0) throw std::runtime_error("wrong result on whole numbers");
   }
