@@ -10,14 +10,30 @@ namespace ATOMSPAN_NAMESPACE {
 template <class T>
 inline constexpr bool enable_atomic_value = false;
 
+/// Specialise one of these as true for a type whose two bytes are an IEEE binary16 number, or a
+/// bfloat16 one. It is then a floating type to all the library, which computes on its bits alone.
+/// half.hpp does so for the vendors' types.
+template <class T>
+inline constexpr bool enable_half = false;
+template <class T>
+inline constexpr bool enable_bfloat16 = false;
+
 namespace detail {
 
-/// The format of a floating type. half.hpp adds the 16-bit ones.
+/// The format of a floating type.
 template <class T>
 struct format_of {};
 template <float_format Float>
 struct format_of<Float> {
   using type = Float;
+};
+template <class T>
+  requires(!float_format<T> && (enable_half<T> || enable_bfloat16<T>))
+struct format_of<T> {
+  static_assert(sizeof(T) == 2 && !integer<T> && enable_half<T> != enable_bfloat16<T>,
+                "atomspan: enable_half and enable_bfloat16 are for a type of two bytes that is no "
+                "integer, and only one of them may be true of it");
+  using type = lib::conditional_t<enable_half<T>, binary16, brain16>;
 };
 
 template <class T>
@@ -80,9 +96,9 @@ concept packed = requires { typename pack_of<T>::type; };
 template <class T>
 concept object_pointer = lib::is_pointer_v<T> && lib::is_object_v<lib::remove_pointer_t<T>>;
 
-/// A 16-bit float that half.hpp has not made known.
+/// It looks like a 16-bit float, but nothing has said of which format.
 template <class T>
-concept unknown_half = lib::is_class_v<T> && (sizeof(T) == 2) && !floating<T> &&
+concept unknown_half = (sizeof(T) == 2) && !floating<T> && !integer<T> && !lib::is_enum_v<T> &&
                        lib::is_convertible_v<const T&, float>;
 
 template <class T>
@@ -94,6 +110,7 @@ enum class broken_rule {
   object,
   empty,
   half_header,
+  half_format,
   trivial_copy,
   size,
   alignment,
@@ -114,7 +131,8 @@ ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
     if (sizeof(T) > 16 || (sizeof(T) & (sizeof(T) - 1)) != 0) return broken_rule::size;
     if (alignof(T) < sizeof(T)) return broken_rule::alignment;
     const bool proven = number || lib::has_unique_object_representations_v<T>;
-    if (!proven && !enable_atomic_value<T>) return broken_rule::padding;
+    if (!proven && !enable_atomic_value<T>)
+      return unknown_half<T> ? broken_rule::half_format : broken_rule::padding;
     return Volatile && sizeof(T) == 16 ? broken_rule::wide_volatile : broken_rule::none;
   }
 }
@@ -152,6 +170,9 @@ struct checked {
                 "atomspan: T is empty, so it has no value to share; give it a member");
   static_assert(rule != broken_rule::half_header,
                 "atomspan: T is a pair of 16-bit floats; include <atomspan/half.hpp> first");
+  static_assert(rule != broken_rule::half_format,
+                "atomspan: T is a 16-bit float of unknown format; specialise "
+                "atomspan::enable_half<T> or atomspan::enable_bfloat16<T> as true");
   static_assert(rule != broken_rule::wide_volatile,
                 "atomspan: a volatile T must be always lock-free, so at most 8 bytes; drop the "
                 "volatile, which an atomic access does not need");

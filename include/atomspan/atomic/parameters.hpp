@@ -15,10 +15,10 @@ using why_no_write =
 
 /// The same for arithmetic.
 template <class Element>
-using why_no_arithmetic =
-    lib::conditional_t<unknown_half<lib::remove_cv_t<Element>>,
-                       mistake::include_atomspan_half_hpp_for_arithmetic_on_16_bit_floats,
-                       why_no_write<Element>>;
+using why_no_arithmetic = lib::conditional_t<
+    unknown_half<lib::remove_cv_t<Element>>,
+    mistake::include_atomspan_half_hpp_or_specialise_enable_half_or_enable_bfloat16,
+    why_no_write<Element>>;
 
 /// A parameter of type T, unless there is a reason to refuse every argument.
 template <class T, class Why>

@@ -4,9 +4,9 @@
 #include <atomspan/atomic/concepts.hpp>
 #include <atomspan/core/narrow_floats.hpp>
 
-namespace ATOMSPAN_NAMESPACE::detail {
+namespace ATOMSPAN_NAMESPACE {
 
-namespace exposed {
+namespace detail::exposed {
 /// The tag makes it a link error to return one to a file that expects the vendor's type.
 template <class Format>
 class [[gnu::abi_tag("soft")]] soft_half {
@@ -26,17 +26,17 @@ class [[gnu::abi_tag("soft")]] soft_half {
 
   Format value_;
 };
-}  // namespace exposed
 
-template <class Format>
-struct format_of<soft_half<Format>> : format_of<Format> {};
-
-namespace exposed {
 template <class Half>
 struct alignas(4) half_pair {
   Half x;
   Half y;
 };
-}  // namespace exposed
+}  // namespace detail::exposed
 
-}  // namespace ATOMSPAN_NAMESPACE::detail
+template <>
+inline constexpr bool enable_half<detail::soft_half<detail::binary16>> = true;
+template <>
+inline constexpr bool enable_bfloat16<detail::soft_half<detail::brain16>> = true;
+
+}  // namespace ATOMSPAN_NAMESPACE

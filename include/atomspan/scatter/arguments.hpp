@@ -55,19 +55,24 @@ class scatter_arguments {
   using ValueSpan = lib::conditional_t<has_scalar, device_span<const T>, Values>;
   using Value = typename ValueSpan::value_type;
 
-  static_assert(scatters<Op, typename Out::element_type>,
+  static constexpr bool is_copied = one_of<Op, assign_op> && one_of<Value, T>;
+  static constexpr bool lacks_format = !is_copied && (unknown_half<T> || unknown_half<Value>);
+  static_assert(!lacks_format,
+                "atomspan: scatter has a 16-bit float of unknown format; include "
+                "<atomspan/half.hpp>, or specialise atomspan::enable_half<T> or "
+                "atomspan::enable_bfloat16<T> as true");
+  static_assert(lacks_format || scatters<Op, typename Out::element_type>,
                 "atomspan: scatter needs a writable output of a number type, and an operation of "
                 "op:: that suits the type and can be applied in any order");
   static_assert((Indices::rank == 1 || Indices::rank == rank) && integer<Index>,
                 "atomspan: scatter's indices are a span of integers, of rank 1 for whole slices or "
                 "of the output's rank for single elements; reshape them");
-  static_assert(is_lossless<Value, T>(),
+  static_assert(lacks_format || is_lossless<Value, T>(),
                 "atomspan: scatter's values must convert to the output's type without loss; widen "
                 "the output, or convert them first");
   static_assert(ValueSpan::rank <= rank,
                 "atomspan: scatter's values have a higher rank than its output; reshape them");
 
-  static constexpr bool is_copied = one_of<Op, assign_op> && one_of<Value, T>;
   using Number = typename scatter_number<T, is_copied>::type;
   using Input = typename scatter_number<Value, is_copied>::type;
   using Keys = scatter_keys<Index, decltype(detail::bounds_of(std::declval<Out>()))::value, rank>;

@@ -14,8 +14,8 @@ using bfloat16 = ::__nv_bfloat16;
 using bfloat162 = ::__nv_bfloat162;
 
 template <>
-struct detail::format_of<half> : format_of<binary16> {};
+inline constexpr bool enable_half<half> = true;
 template <>
-struct detail::format_of<bfloat16> : format_of<brain16> {};
+inline constexpr bool enable_bfloat16<bfloat16> = true;
 
 }  // namespace ATOMSPAN_NAMESPACE

@@ -32,11 +32,11 @@ using bfloat162 = detail::half_pair<bfloat16>;
 #endif
 
 template <>
-struct detail::format_of<half> : format_of<binary16> {};
+inline constexpr bool enable_half<half> = true;
 template <>
-struct detail::format_of<::hip_bfloat16> : format_of<brain16> {};
+inline constexpr bool enable_bfloat16<::hip_bfloat16> = true;
 template <>
-struct detail::format_of<::__hip_bfloat16> : format_of<brain16> {};
+inline constexpr bool enable_bfloat16<::__hip_bfloat16> = true;
 
 // In some releases these lack a vector's form: one has bare integers, the other no alignment.
 template <>

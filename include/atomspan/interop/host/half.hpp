@@ -21,14 +21,14 @@ using bfloat162 = detail::half_pair<bfloat16>;
 #include <hip/hip_fp16.h>
 
 template <>
-struct atomspan::detail::format_of<__half> : format_of<binary16> {};
+inline constexpr bool atomspan::enable_half<__half> = true;
 #elif __has_include(<cuda_fp16.h>)
 struct __half;         // NOLINT(bugprone-reserved-identifier)
 struct __nv_bfloat16;  // NOLINT(bugprone-reserved-identifier)
 
 template <>
-struct atomspan::detail::format_of<__half> : format_of<binary16> {};
+inline constexpr bool atomspan::enable_half<__half> = true;
 template <>
-struct atomspan::detail::format_of<__nv_bfloat16> : format_of<brain16> {};
+inline constexpr bool atomspan::enable_bfloat16<__nv_bfloat16> = true;
 #endif
 #endif
