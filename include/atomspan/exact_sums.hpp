@@ -16,6 +16,7 @@
 
 #include <atomspan/exact/host_store.hpp>
 #include <atomspan/runtime/places.hpp>
+#include <atomspan/span/shape_text.hpp>
 #if ATOMSPAN_HAS_GPU
 #include <atomspan/exact/gpu_store.hpp>
 #include <atomspan/fault_log.hpp>
@@ -119,10 +120,7 @@ class exact_sums {
 
   template <class Span>
   static std::string shape_of(const Span& of) {
-    std::string text;
-    for (int axis = 0; axis < Rank; ++axis)
-      text += (axis == 0 ? "(" : ", ") + std::to_string(of.extent(axis));
-    return text + ")";
+    return detail::shape_text(detail::view_access::layout(of).extents.value);
   }
 
   std::unique_ptr<detail::exact_store<T, Rank>> store_;  // null without cells

@@ -1,4 +1,4 @@
-// The release, for #if and for the linker. A test holds it equal to the version in meson.build.
+// The release, for #if and for the linker. meson.build and CMakeLists.txt read it from here.
 #pragma once
 
 #define ATOMSPAN_VERSION_MAJOR 0

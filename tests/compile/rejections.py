@@ -17,7 +17,7 @@ NO_MATCH = (
 )
 
 # Each is included where its word is used.
-HEADERS = {"atomspan": "", "scatter": "scatter", "exact_sums": "exact_"}
+HEADERS = {"atomspan": "", "scatter": "scatter", "exact_sums": "exact_", "dlpack": "dlpack"}
 PRELUDE = """using namespace atomspan;
 struct managed { managed(); ~managed(); int value; };
 struct three { char bytes[3]; };
@@ -28,6 +28,14 @@ struct alignas(8) scored { float score; int index; };
 struct alignas(8) waived { float score; int index; };
 template <> inline constexpr bool atomspan::enable_atomic_value<waived> = true;
 struct nothing {};
+struct too_wide { float value; };
+template <> inline constexpr bool atomspan::enable_half<too_wide> = true;
+struct tensor {
+  struct { int device_type, device_id; } device;
+  struct { int code, bits, lanes; } dtype;
+  void* data;
+  long ndim, *shape, *strides, byte_offset;
+};
 #if defined(__NVCC__)
 #include <cuda_fp16.h>
 using vendor_half = __half;
@@ -99,6 +107,18 @@ ASSERTIONS = [
     unsupported("volatile __int128_t", "volatile int", "drop the volatile"),
     unsupported("nothing", "filled", "give it a member"),
     unsupported("vendor_half2", "vendor_half", "include <atomspan/half.hpp>"),
+    unsupported("_Float16", "vendor_half", "specialise atomspan::enable_half<T>"),
+    ("make_ref(any<too_wide>());", "make_ref(any<waived>());", "a type of two bytes"),
+    (
+        f"scatter_add(on_host, any<device_span<float>>(), {ROW}, any<device_span<vendor_half>>());",
+        f"scatter_add(on_host, any<device_span<float>>(), {ROW}, any<device_span<float>>());",
+        "16-bit float of unknown format",
+    ),
+    (
+        "from_dlpack<device_span<filled>>(on_host, any<tensor>());",
+        "from_dlpack<device_span<int>>(on_host, any<tensor>());",
+        "DLPack has no type",
+    ),
     ("atomic_view(any<device_span<three>>());", f"atomic_view({ROW});", "size of T must be"),
     (f"{REF}.load(order::release);", f"{REF}.load(order::acquire);", "cannot release"),
     (

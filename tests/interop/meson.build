@@ -1,5 +1,7 @@
 programs += {
   'interop': {'sources': files('interop.cpp', 'vectors.cpp'), 'for': native_builds},
+  'dlpack': {'sources': files('dlpack.cpp'), 'for': one_target},
+  'halves': {'sources': files('halves.cpp'), 'for': native_builds},
   'name-lookup': {'sources': files('name_lookup.cpp'), 'for': native_builds, 'slow': ['cuda']},
 }
 

@@ -44,6 +44,11 @@ consteval bool is_lossless() {
   }
 }
 
+template <class Float>
+ATOMSPAN_FUNCTION Float quiet_nan() {
+  return special_value<Float>(plus_infinity + minus_infinity);
+}
+
 /// For numbers that `is_lossless` allows. Machines differ in what they keep of a NaN, so every one
 /// becomes the same.
 template <class To, class From>
@@ -59,10 +64,9 @@ ATOMSPAN_FUNCTION To converted(From value) {
   } else if constexpr (integer<From>) {
     return static_cast<To>(value);
   } else if constexpr (one_of<To, float>) {
-    return is_nan(value) ? special_value<To>(plus_infinity + minus_infinity) : widen(value);
+    return is_nan(value) ? quiet_nan<To>() : widen(value);
   } else {
-    return is_nan(value) ? special_value<To>(plus_infinity + minus_infinity)
-                         : target::to_double(widen(value));
+    return is_nan(value) ? quiet_nan<To>() : target::to_double(widen(value));
   }
 }
 

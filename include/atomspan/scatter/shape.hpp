@@ -7,9 +7,11 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <atomspan/core/errors.hpp>
 #include <atomspan/scatter/batches.hpp>
+#include <atomspan/span/shape_text.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -39,12 +41,6 @@ struct any_layout {
   std::span<const index_t> extents;
   std::span<const index_t> steps;
 };
-
-inline std::string shape_text(std::span<const index_t> extents) {
-  std::string text;
-  for (const index_t extent : extents) text += (text.empty() ? "" : ", ") + std::to_string(extent);
-  return "(" + text + ")";
-}
 
 struct scatter_layouts {
   any_layout out;
@@ -81,12 +77,12 @@ inline void broadcast(const scatter_layouts& arrays, int indexed, std::span<scat
     if (indices != 1 && indices != made.extent) misfit = "indices";
   }
   if (misfit == nullptr) return;
-  std::string wanted;
-  for (const scatter_axis& each : axes)
-    wanted += (wanted.empty() ? "(" : ", ") + std::to_string(each.extent);
+  std::vector<index_t> wanted;
+  for (const scatter_axis& each : axes) wanted.push_back(each.extent);
   raise<shape_error>((std::string("atomspan: scatter cannot broadcast its ") + misfit + " to " +
-                      wanted + "): the output has shape " + shape_text(arrays.out.extents) +
-                      ", the indices " + shape_text(arrays.indices.extents) + " and the values " +
+                      shape_text(wanted) + ": the output has shape " +
+                      shape_text(arrays.out.extents) + ", the indices " +
+                      shape_text(arrays.indices.extents) + " and the values " +
                       shape_text(arrays.values.extents) + ", along axis " + std::to_string(indexed))
                          .c_str());
 }
