@@ -1,5 +1,6 @@
 project('atomspan', 'cpp',
-  version: '0.2.0',
+  version: '.'.join(run_command('sed', '-nE', 's/^#define ATOMSPAN_VERSION_[A-Z]+ ([0-9]+)$/\\1/p',
+                                files('include/atomspan/version.hpp'), check: true).stdout().split()),
   license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=2'],

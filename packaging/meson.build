@@ -16,7 +16,8 @@ paths = {
 configure_file(input: 'atomspan.pc.in', output: '@BASENAME@', configuration: paths,
   install_dir: libdir / 'pkgconfig')
 # Not under libdir: that may be lib64, where Debian's CMake does not look.
+for_cmake = 'share/cmake/atomspan'
 foreach name : ['atomspan-config.cmake.in', 'atomspan-config-version.cmake.in']
-  configure_file(input: name, output: '@BASENAME@', configuration: paths,
-    install_dir: 'share/cmake/atomspan')
+  configure_file(input: name, output: '@BASENAME@', configuration: paths, install_dir: for_cmake)
 endforeach
+install_data('atomspan-usage.cmake', install_dir: for_cmake)

@@ -3,6 +3,7 @@ libatomic = cpp.find_library('atomic')
 # A fault_log looks for GPU code in the libraries that are loaded.
 libdl = cpp.find_library('dl')
 
+# CMakeLists.txt takes every source in this folder.
 # Static, so that the linker can give it the GPU runtime of the program that it goes into.
 atomspan_lib = static_library('atomspan', 'fault_log.cpp', 'gpu_runtime.cpp', 'memory.cpp',
   include_directories: '../include',

@@ -1,11 +1,15 @@
 """A copy of the project and a consumer, both outside the checkout."""
 
+import os
 import re
 import shutil
 
-from tests.support.tools import ROOT, SCRATCH, run
+from tests.support.tools import INCLUDE, ROOT, SCRATCH, need, run
 
-VERSION = re.search(r"version: '(.*?)'", (ROOT / "meson.build").read_text())[1]
+VERSION = ".".join(
+    re.findall(r"VERSION_[A-Z]+ (\d+)", (INCLUDE / "atomspan/version.hpp").read_text())
+)
+LIBRARY_ALONE = [f"-D{part}=disabled" for part in ("tests", "examples", "benchmarks")]
 
 
 def copy_project():
@@ -13,8 +17,23 @@ def copy_project():
     return shutil.copytree(ROOT, SCRATCH / "atomspan", ignore=ignored)
 
 
+def clone_project():
+    """The copy, as a repository whose branch is main."""
+    project = copy_project()
+    git = [need("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Release"]):
+        run(*git, *step, cwd=project)
+    return project
+
+
 def copy_consumer():
     return shutil.copytree(ROOT / "tests/adoption/consumer", SCRATCH / "consumer")
+
+
+def check_gpu_was_used(output):
+    """A consumer prints the runtime's refusal and goes on without kernels, if there is no GPU."""
+    if refused := re.match(r"atomspan: (cuda|hip)", output):
+        assert refused[1] not in os.getenv("ATOMSPAN_REQUIRE_GPU", ""), "a GPU should be usable"
 
 
 def check_program(program):
@@ -22,3 +41,4 @@ def check_program(program):
     print(output)
     assert output.endswith(f"right with atomspan {VERSION}\n")
     assert re.fullmatch(r"(atomspan: (cuda|hip)\w+ failed: .*\n)?right.*\n", output)
+    check_gpu_was_used(output)

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tests.adoption.common import VERSION, check_program, copy_consumer
+from tests.adoption.common import LIBRARY_ALONE, VERSION, check_program, copy_consumer
 from tests.support.tools import ROOT, SCRATCH, need, run
 
 meson, cmake, pkg_config = need(sys.argv[1]), need("cmake"), need("pkg-config")
@@ -15,8 +15,7 @@ if sys.argv[2] == "cuda":
         "-DCMAKE_CUDA_ARCHITECTURES=75",
     ]
 
-bare = [f"-D{part}=disabled" for part in ("tests", "examples", "benchmarks")]
-run(meson, "setup", SCRATCH / "build", ROOT, f"--prefix={SCRATCH / 'first'}", *bare)
+run(meson, "setup", SCRATCH / "build", ROOT, f"--prefix={SCRATCH / 'first'}", *LIBRARY_ALONE)
 run(meson, "install", "-C", SCRATCH / "build")
 prefix = (SCRATCH / "first").rename(SCRATCH / "moved")
 consumer = copy_consumer()
@@ -28,6 +27,7 @@ run(
     consumer,
     "-B",
     SCRATCH / "cmake",
+    "-DROUTE=installed",
     f"-DCMAKE_PREFIX_PATH={prefix}",
     *language,
 )

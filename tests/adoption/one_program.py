@@ -5,6 +5,7 @@ one_program.py NVCC LIBRARY
 
 import sys
 
+from tests.adoption.common import check_gpu_was_used
 from tests.support.tools import INCLUDE, SCRATCH, STRICT_NVCC, WARNINGS, need, run, source
 
 nvcc, library = need(sys.argv[1]), sys.argv[2]
@@ -26,7 +27,8 @@ void sm_90(watched, bool);
 int main() {
   float cell[1] = {};
   bool gpu = true;
-  try { inspect_memory(cell); } catch (const gpu_error&) { gpu = false; }
+  try { inspect_memory(cell); }
+  catch (const gpu_error& error) { std::puts(error.what()); gpu = false; }
   fault_log log;
   const watched bins = log.watch(relaxed_view(device_span(cell)));
   bins[0] += 1;
@@ -45,4 +47,4 @@ for arch in ("sm_75", "sm_90"):
     run(nvcc, *common, *STRICT_NVCC, f"-arch={arch}", path, "-o", SCRATCH / f"{arch}.o")
 run(need("c++"), *common, *WARNINGS, source("main.cpp", SHARED + MAIN), "-o", SCRATCH / "main.o")
 run(nvcc, "--no-device-link", *sorted(SCRATCH.glob("*.o")), library, "-o", SCRATCH / "program")
-run(SCRATCH / "program")
+check_gpu_was_used(run(SCRATCH / "program"))

@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
 import sys
 
-from tests.support.tools import ROOT, SCRATCH, attempt, need, run, source
+from tests.adoption.common import copy_project
+from tests.support.tools import SCRATCH, attempt, need, run, source
 
 meson = need(sys.argv[1])
-ignored = shutil.ignore_patterns("build*", ".*")
-copy = shutil.copytree(ROOT, SCRATCH / "atomspan", ignore=ignored)
+copy = copy_project()
 
 
 def tests_of(folder, *options):
@@ -48,3 +47,5 @@ if not any(name.removeprefix("nvidia").isdigit() for name in os.listdir("/dev"))
     none = script_test("")
     assert none.returncode == 0, none.stdout
     assert "SKIP" in none.stdout
+else:
+    print("not checked: skipping without a GPU, since this machine has one")

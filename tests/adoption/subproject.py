@@ -5,23 +5,25 @@ import json
 import os
 import sys
 
-from tests.adoption.common import VERSION, check_program, copy_consumer, copy_project
+from tests.adoption.common import (
+    LIBRARY_ALONE,
+    VERSION,
+    check_program,
+    clone_project,
+    copy_consumer,
+)
 from tests.support.tools import SCRATCH, need, run
 
 meson, route, build = need(sys.argv[1]), sys.argv[2], sys.argv[3]
-git = [need("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
 environment = dict(os.environ)
 if build != "host":
     environment["CXX" if build == "hip" else "CUDACXX"] = need(sys.argv[4])
 
-project, consumer = copy_project(), copy_consumer()
-for step in (["init"], ["add", "."], ["commit", "-m", "Release"]):
-    run(*git, *step, cwd=project)
+project, consumer = clone_project(), copy_consumer()
 if route == "git":
     wrap = f"[wrap-git]\nurl = {project.as_uri()}\nrevision = HEAD\n"
 else:
-    bare = [f"-D{part}=disabled" for part in ("tests", "examples", "benchmarks")]
-    run(meson, "setup", SCRATCH / "release", project, *bare)
+    run(meson, "setup", SCRATCH / "release", project, *LIBRARY_ALONE)
     run(meson, "dist", "-C", SCRATCH / "release", "--no-tests", "--formats=gztar")
     archive = SCRATCH / f"release/meson-dist/atomspan-{VERSION}.tar.gz"
     wrap = (

@@ -1,5 +1,6 @@
 """What the Python tests share."""
 
+import importlib
 import os
 import platform
 import re
@@ -36,6 +37,13 @@ def need(*names):
     """The first of these programs that is installed. With none, the test is skipped."""
     found = next(filter(None, map(shutil.which, names)), None)
     return found or skip("no " + " or ".join(names))
+
+
+def need_module(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError as missing:
+        return skip(missing)
 
 
 def attempt(*command, **options):

@@ -1,7 +1,16 @@
 cmake_minimum_required(VERSION 3.25.0)
 project(consumer LANGUAGES ${LANGUAGE})
 
-find_package(atomspan 0.1 REQUIRED)
+if(ROUTE STREQUAL "installed")
+  find_package(atomspan 0.1 REQUIRED)
+elseif(ROUTE STREQUAL "fetch")
+  include(FetchContent)
+  FetchContent_Declare(atomspan GIT_REPOSITORY ${FROM} GIT_TAG main)
+  FetchContent_MakeAvailable(atomspan)
+else()
+  add_subdirectory(${FROM} atomspan)
+endif()
+
 set_source_files_properties(main.cpp PROPERTIES LANGUAGE ${LANGUAGE})
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE atomspan::atomspan)
