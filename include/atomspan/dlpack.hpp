@@ -12,8 +12,9 @@
 namespace ATOMSPAN_NAMESPACE {
 
 /// The `device_span` or `strided_span` over the elements of a `DLTensor`, a `DLManagedTensor` or a
-/// `DLManagedTensorVersioned`. It copies and owns nothing, and throws `std::invalid_argument`
-/// unless the tensor has the span's type, rank and layout, in memory that the host can use.
+/// `DLManagedTensorVersioned`, given by reference or by pointer. It copies and owns nothing. It
+/// throws `std::invalid_argument` unless the tensor has the span's type, rank and layout, in memory
+/// that the host can use.
 template <detail::plain_span Span, detail::dlpack::any_tensor Tensor>
 Span from_dlpack(on_host_t /*where*/, const Tensor& tensor) {
   return detail::dlpack::span_of<Span>(tensor, {detail::dlpack::device_kind::cpu});

@@ -43,6 +43,10 @@ concept scatter_place = one_of<Where, on_host_t>;
 template <class Out>
 using scalar_for = operand_t<typename Out::value_type>;
 
+/// A container, another library's span, or a view of ours that is atomic or watched.
+template <class Array>
+concept other_array = !plain_span<Array> && requires(const Array& array) { array.begin(); };
+
 }  // namespace detail
 
 // These are static, so that each file launches the kernels that it compiled.
@@ -101,6 +105,16 @@ static void scatter_arg_min(const Where& where, const Out& out, const Positions&
   detail::run_scatter(where, detail::arguments_with_positions<detail::minimum_op>(
                                  out, positions, indices, values, options));
 }
+
+// These two only name the mistake of passing another kind of array.
+template <class Why = detail::mistake::pass_plain_spans_as_make_span_in_interop_hpp_gives,
+          class... Arguments>
+  requires(detail::other_array<Arguments> || ...)
+void scatter_reduce(const Arguments&...) = delete;
+template <class Why = detail::mistake::pass_plain_spans_as_make_span_in_interop_hpp_gives,
+          class... Arguments>
+  requires(detail::other_array<Arguments> || ...)
+void scatter_add(const Arguments&...) = delete;
 
 #if ATOMSPAN_HAS_GPU
 /// What `with_scratch` needs for these arguments on the current GPU. It reads none of their memory.

@@ -68,7 +68,8 @@ for name, make in makers.items():
         for view in views:
             for options in ({}, VERSIONED):
                 out = make([[0] * view.shape[1]], kind)
-                assert sum_rows(kind, out, view, **options) == "", (name, kind)
+                error = sum_rows(kind, out, view, **options)
+                assert error == "", (name, kind, view, error)
                 total = view.any(0) if kind == "bool" else view.sum(0)
                 assert out.tolist() == [total.tolist()], (name, kind, out, view)
 

@@ -1,6 +1,6 @@
 """A CMake consumer: cmake.py CMAKE fetch|subdirectory host|cuda|hip|hipcc COMPILER
 
-The consumer has just the one language. `hipcc` is C++ with that compiler, and `hip` CMake's own HIP.
+The consumer has just one language. `hipcc` is C++ with that compiler, and `hip` CMake's own HIP.
 """
 
 import os

@@ -28,6 +28,7 @@ struct alignas(8) scored { float score; int index; };
 struct alignas(8) waived { float score; int index; };
 template <> inline constexpr bool atomspan::enable_atomic_value<waived> = true;
 struct nothing {};
+struct container { int* begin() const; };
 struct too_wide { float value; };
 template <> inline constexpr bool atomspan::enable_half<too_wide> = true;
 struct tensor {
@@ -81,6 +82,14 @@ def misuses():
         f"atomic_view({matrix})(0, 0, 0)",
     ):
         yield f"{wrong};", f"{matrix}.row(0)[0];", "give_one_index_for_each_axis"
+    # clang gives the reason in the note that follows.
+    reason = "pass_plain_spans|call to deleted function 'scatter"
+    for call in (
+        "scatter_add(on_host, {}, {}, {})",
+        "scatter_reduce(on_host, {}, {}, {}, op::add)",
+    ):
+        for wrong in ((row, row, "any<container>()"), (f"atomic_view({row})", row, 1)):
+            yield call.format(*wrong) + ";", call.format(row, row, 1) + ";", reason
     element = "atomic_view(any<device_span<const int>>())[0]"
     for update in ("{} += 1", "{} = 1", "++{}", "{}--", "{}.store_max(1)", "{}.fetch_update(0)"):
         yield update.format(element) + ";", f"{element}.load();", READ_ONLY

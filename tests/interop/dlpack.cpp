@@ -81,6 +81,14 @@ TEST_CASE("a tensor without strides is row-major, from its offset on") {
         "the DLPack tensor is not aligned to the 4 bytes that its elements need");
 }
 
+TEST_CASE("a pointer to a tensor will do") {
+  versioned managed{{1, 0}, 0, matrix};
+  CHECK(from_dlpack<dense>(on_host, &matrix).data() == cells);
+  CHECK(from_dlpack<dense>(on_host, &managed).data() == cells);
+  CHECK(refusal<dense>(on_host, static_cast<versioned*>(nullptr)) ==
+        "the DLPack tensor is a null pointer");
+}
+
 TEST_CASE("strides that are never stepped along do not matter") {
   constexpr std::int64_t strides[] = {99, 1};
   constexpr std::int64_t one_row[] = {1, 3};
@@ -94,6 +102,14 @@ TEST_CASE("strides that are never stepped along do not matter") {
       refusal<dense, shape_error>(on_host, tensor{cells, {1, 0}, 2, float32, shape, strides, 0}) ==
       "the DLPack tensor has shape (2, 3) and strides (99, 1), so it is not contiguous; ask for "
       "a strided_span");
+}
+
+TEST_CASE("a negative stride may have lost its sign, as CuPy's do") {
+  for (const std::int64_t back : {-1LL, (1LL << 62) - 1}) {
+    const std::int64_t strides[] = {3, back};
+    const tensor given{cells + 2, {1, 0}, 2, float32, shape, strides, 0};
+    CHECK(&from_dlpack<strided_span<float, 2>>(on_host, given)(1, 2) == cells + 3);
+  }
 }
 
 TEST_CASE("a shape that cannot be is refused") {

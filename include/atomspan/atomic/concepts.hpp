@@ -28,11 +28,8 @@ struct format_of<Float> {
   using type = Float;
 };
 template <class T>
-  requires(!float_format<T> && (enable_half<T> || enable_bfloat16<T>))
+  requires((enable_half<T> != enable_bfloat16<T>) && (sizeof(T) == 2) && !integer<T>)
 struct format_of<T> {
-  static_assert(sizeof(T) == 2 && !integer<T> && enable_half<T> != enable_bfloat16<T>,
-                "atomspan: enable_half and enable_bfloat16 are for a type of two bytes that is no "
-                "integer, and only one of them may be true of it");
   using type = lib::conditional_t<enable_half<T>, binary16, brain16>;
 };
 
@@ -111,6 +108,7 @@ enum class broken_rule {
   empty,
   half_header,
   half_format,
+  half_switch,
   trivial_copy,
   size,
   alignment,
@@ -125,6 +123,7 @@ ATOMSPAN_FUNCTION constexpr broken_rule first_broken_rule() {
   } else {
     constexpr bool number = integer<T> || floating<T> || packed<T> || hip_integers<T>;
     if (lib::is_empty_v<T>) return broken_rule::empty;
+    if ((enable_half<T> || enable_bfloat16<T>) && !floating<T>) return broken_rule::half_switch;
     if (!number && !lib::is_trivially_copyable_v<T>) {
       return unknown_half_pair<T> ? broken_rule::half_header : broken_rule::trivial_copy;
     }
@@ -173,6 +172,9 @@ struct checked {
   static_assert(rule != broken_rule::half_format,
                 "atomspan: T is a 16-bit float of unknown format; specialise "
                 "atomspan::enable_half<T> or atomspan::enable_bfloat16<T> as true");
+  static_assert(rule != broken_rule::half_switch,
+                "atomspan: enable_half and enable_bfloat16 are for a type of two bytes that is no "
+                "integer, and only one of them may be true of it");
   static_assert(rule != broken_rule::wide_volatile,
                 "atomspan: a volatile T must be always lock-free, so at most 8 bytes; drop the "
                 "volatile, which an atomic access does not need");

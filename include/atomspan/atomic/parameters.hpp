@@ -13,7 +13,7 @@ using why_no_write =
                        mistake::const_elements_cannot_be_updated_so_drop_the_const_or_only_load,
                        void>;
 
-/// The same for arithmetic.
+/// Why an Element has no arithmetic, or else void.
 template <class Element>
 using why_no_arithmetic = lib::conditional_t<
     unknown_half<lib::remove_cv_t<Element>>,

@@ -83,7 +83,7 @@ struct expansion {
   double slack = 0;
 };
 
-/// As `rounded_onto`.
+/// The old value plus the sum, rounded once, if the slack allows only one answer.
 template <class Float>
 ATOMSPAN_RARE_DEVICE rounding_result<Float> round_with_slack(expansion sum, Float old) {
   const bool is_nothing = is_zero(plus(sum.high, sum.low));

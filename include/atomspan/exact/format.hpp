@@ -70,7 +70,7 @@ struct exact_format {
   static constexpr int beyond = limits::beyond;
   static constexpr int least = limits::least;
 
-  /// The 18 centres a window on 1, so that the commonest magnitudes share one.
+  /// Starting 18 bits lower centres a window on 1, so that the commonest magnitudes share one.
   static constexpr int lowest = is_fixed ? greater(Low, least) : least - 18;
   static constexpr int high = lesser(High, beyond);
   static_assert(lowest < high,

@@ -39,7 +39,7 @@ class gpu_store final : public exact_store<T, Rank> {
       ATOMSPAN_GPU_CALL(MemsetAsync, grid_.marks, 0, bytes(mark_count<Format>(cells_)), stream_);
   }
 
-  /// MPI knows nothing of streams.
+  /// It waits, since MPI knows nothing of streams.
   void settle() const override {
     run(settling{});
     wait();

@@ -59,7 +59,7 @@ ATOMSPAN_FUNCTION Float rounded_by_digits(double value) {
   return head.rounded<float_range<Float>>();
 }
 
-/// Of `count` terms, whose sum is in `words`. `kinds` are the special values among them.
+/// The mean of `count` terms, whose sum is in `words`. `kinds` are the special values among them.
 template <class Float, class Word>
 ATOMSPAN_FUNCTION Float rounded_mean(sum_words<Word> words, digit_window window, int kinds,
                                      lib::int64_t count) {
@@ -69,6 +69,7 @@ ATOMSPAN_FUNCTION Float rounded_mean(sum_words<Word> words, digit_window window,
   if (magnitude_bits(sum) == infinity_bits<double>)
     return value_of_kinds<Float>(split_float<double>(sum).kinds());
   const count_divisor by(count);
+  // The long division takes no zero, and the quick one is right for it whatever the count.
   const double mean = by.is_quick_for(sum) || magnitude_bits(sum) == 0
                           ? by.quick_quotient_of(sum)
                           : quotient_by_digits(sum, count);

@@ -39,7 +39,7 @@ struct cell_words {
 template <class Format>
 inline constexpr bool has_marks = Format::planes > 4;
 
-/// A small grid has one for all its planes, and so is hardly larger than its cells.
+/// A small grid has one mark for all its planes, and so is hardly larger than its cells.
 template <class Format>
 ATOMSPAN_FUNCTION constexpr int mark_count(index_t cells) {
   if (!has_marks<Format> || cells == 0) return 0;

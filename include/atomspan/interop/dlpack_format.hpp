@@ -22,8 +22,10 @@ concept bare_tensor = requires(const Tensor& tensor) {
 template <class Tensor>
 concept managed_tensor = bare_tensor<decltype(Tensor::dl_tensor)>;
 
+/// Any of the three, or a pointer to one.
 template <class Tensor>
-concept any_tensor = bare_tensor<Tensor> || managed_tensor<Tensor>;
+concept any_tensor =
+    bare_tensor<lib::remove_pointer_t<Tensor>> || managed_tensor<lib::remove_pointer_t<Tensor>>;
 
 // These three are of a `DLManagedTensorVersioned`.
 inline constexpr std::uint32_t major_version = 1;

@@ -31,7 +31,10 @@ const auto& unwrapped(const Tensor& tensor, [[maybe_unused]] bool writes) {
           "a span of const elements");
     }
   }
-  if constexpr (managed_tensor<Tensor>) {
+  if constexpr (lib::is_pointer_v<Tensor>) {
+    if (tensor == nullptr) refuse("is a null pointer");
+    return dlpack::unwrapped(*tensor, writes);
+  } else if constexpr (managed_tensor<Tensor>) {
     return tensor.dl_tensor;
   } else {
     return tensor;
@@ -46,6 +49,15 @@ bool is_row_major(const strided<Rank>& layout) {
   for (int axis = 0; axis < Rank; ++axis)
     same = same && (layout.extents[axis] == 1 || layout.steps[axis] == dense[axis]);
   return same || layout.extents.product() == 0;
+}
+
+/// CuPy 14.2 divides a negative stride in bytes by the size of T as an unsigned number. No real
+/// stride is so large, so this undoes that.
+template <class T>
+index_t with_its_sign(index_t stride) {
+  lib::uint64_t bytes = 0;
+  if (stride < 0 || __builtin_mul_overflow(stride, sizeof(T), &bytes)) return stride;
+  return static_cast<index_t>(bytes) / index_t{sizeof(T)};
 }
 
 template <class T, int Rank, bare_tensor Tensor>
@@ -64,7 +76,7 @@ strided_span<T, Rank> strided_span_of(const Tensor& tensor) {
   // Before DLPack 1.2, a row-major tensor need have no strides.
   layout.steps = row_major<Rank>{layout.extents}.strides();
   for (int axis = 0; axis < Rank && tensor.strides != nullptr; ++axis)
-    layout.steps[axis] = tensor.strides[axis];
+    layout.steps[axis] = with_its_sign<T>(tensor.strides[axis]);
 
   void* const first =
       tensor.data == nullptr ? nullptr : static_cast<char*>(tensor.data) + tensor.byte_offset;

@@ -27,9 +27,9 @@ ATOMSPAN_DEVICE platform::lane_mask repeating_lanes(Key key) {
   return platform::lanes_where(value_from_below(key, 1) == key && warp_lane() != 0);
 }
 
-/// Of the neighbouring lanes that have one key.
+/// Where a lane stands in its run: the neighbouring lanes that have its key.
 struct lane_run {
-  unsigned before;  // this lane
+  unsigned before;  // the lanes below this one
   unsigned length;  // from this lane on
 };
 

@@ -61,12 +61,14 @@ class scatter_arguments {
                 "atomspan: scatter has a 16-bit float of unknown format; include "
                 "<atomspan/half.hpp>, or specialise atomspan::enable_half<T> or "
                 "atomspan::enable_bfloat16<T> as true");
-  static_assert(lacks_format || scatters<Op, typename Out::element_type>,
-                "atomspan: scatter needs a writable output of a number type, and an operation of "
-                "op:: that suits the type and can be applied in any order");
+  static_assert(
+      lacks_format || scatters<Op, typename Out::element_type>,
+      "atomspan: scatter needs an output of a number type without const, and an operation "
+      "of op:: that suits the type; a 16-bit float of your own must opt in by "
+      "atomspan::enable_half or atomspan::enable_bfloat16");
   static_assert((Indices::rank == 1 || Indices::rank == rank) && integer<Index>,
                 "atomspan: scatter's indices are a span of integers, of rank 1 for whole slices or "
-                "of the output's rank for single elements; reshape them");
+                "of the output's rank for single elements; convert or reshape them");
   static_assert(lacks_format || is_lossless<Value, T>(),
                 "atomspan: scatter's values must convert to the output's type without loss; widen "
                 "the output, or convert them first");
@@ -110,7 +112,7 @@ class scatter_arguments {
 
   bool clears() const { return keeps_old_values<job_type> && (options_.replace || HasPositions); }
 
-  /// They refer to this.
+  /// They refer to this object, and must not outlive it.
   scatter_footprints footprints() const {
     return {out_.memory(), indices_.memory(), values_.memory(), positions_.memory()};
   }

@@ -34,7 +34,7 @@ ATOMSPAN_DEVICE unsigned sum_through_lane(unsigned value) {
 }
 
 struct running_sum {
-  unsigned before;  // this thread
+  unsigned before;  // over the threads below this one
   unsigned total;
 };
 

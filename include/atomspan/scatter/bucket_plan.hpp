@@ -52,7 +52,7 @@ struct bucket_plan {
   index_t bytes;
 };
 
-/// Their cursors take a sixteenth of the shared memory.
+/// With this many bits, the buckets' cursors take a sixteenth of the shared memory.
 inline int most_bucket_bits(gpu_limits gpu) { return bits_for(gpu.shared_bytes) - 6; }
 
 /// With sections of at most 2^section_bits elements, and 2^least_bits buckets or more.

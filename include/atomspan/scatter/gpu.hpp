@@ -35,7 +35,7 @@ static gpu_plan plan_call(const Job& job, gpu_limits limits, bool checks, bool c
   return plan;
 }
 
-/// With a log or without, and wherever the bytes start.
+/// Enough for a call with a log or without, and for bytes of any alignment.
 template <class Arguments>
 static index_t scratch_bytes_of(const Arguments& arguments) {
   const gpu_limits limits = current_limits();
@@ -72,6 +72,24 @@ template <class Job>
                     " bytes of scratch: " + reason + "; give it your own by with_scratch" +
                     (can_do_without ? ", or use op::unordered_add, which needs none" : ""))
                        .c_str());
+}
+
+/// Where scratch only buys speed and cannot be had, it changes the plan to streaming.
+template <class Job>
+static void allocate_scratch(const Job& job, scratch& own, gpu_plan& plan, gpu_call& call,
+                             bool checks, bool clears) {
+  call_notes*& notes = call.state.notes;
+  const bool waits = call.state.faults == nullptr;
+  const bool needs_it = clears || Job::assigns || (Job::tally::gathers && !job.out.empty());
+  // Speed alone is not worth a wait that the call would not make, or a graph that cannot be cloned.
+  if (needs_it || waits || (has_memory_pools() && !is_capturing(call.stream)))
+    notes = static_cast<call_notes*>(own.allocate(plan.scratch_bytes));
+  if (notes == nullptr && !needs_it) {
+    plan = {gpu_strategy::streaming, checks ? scratch_layout::alignment : 0};
+    if (checks) notes = static_cast<call_notes*>(own.allocate(plan.scratch_bytes));
+  }
+  if (notes == nullptr && plan.scratch_bytes != 0)
+    detail::raise_no_scratch<Job>(plan.scratch_bytes, own.failure, clears);
 }
 
 template <class Job>
@@ -126,7 +144,8 @@ static void finish(const Job& job, const gpu_call& call, bool checks) {
   raise(job.fault_of(index));
 }
 
-/// It says in the call whether the output is ordinary device memory.
+/// Throws for memory out of the GPU's reach, and notes whether the output is ordinary device
+/// memory.
 static inline void check_memory(const scatter_footprints& memory, gpu_call& call) {
   call.state.device_memory =
       detail::check_reachable(memory.out, "scatter", "output", true, call.stream);
@@ -159,16 +178,7 @@ static void scatter_on_gpu(const Arguments& arguments, const on_gpu& where, faul
   if (plan.scratch_bytes != 0 && where.scratch) {
     detail::take_scratch(arguments, *where.scratch, plan.scratch_bytes, call);
   } else if (plan.scratch_bytes != 0) {
-    // Scratch that only buys speed is not worth a wait, a graph that cannot be cloned, or an error.
-    const bool needs_it = clears || Job::assigns || (Job::tally::gathers && !job.out.empty());
-    if (needs_it || waits || (has_memory_pools() && !is_capturing(call.stream)))
-      call.state.notes = static_cast<call_notes*>(own.allocate(plan.scratch_bytes));
-    if (call.state.notes == nullptr && !needs_it) {
-      plan = {gpu_strategy::streaming, checks ? scratch_layout::alignment : 0};
-      if (checks) call.state.notes = static_cast<call_notes*>(own.allocate(plan.scratch_bytes));
-    }
-    if (call.state.notes == nullptr && plan.scratch_bytes != 0)
-      detail::raise_no_scratch<Job>(plan.scratch_bytes, own.failure, clears);
+    detail::allocate_scratch(job, own, plan, call, checks, clears);
   }
 
   if constexpr (keeps_old_values<Job>) {

@@ -128,7 +128,8 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   }
 }
 
-/// Only groups do, and only with room to pack the values.
+/// Whether the row may be an axis that is not the values' innermost. Only groups can take such a
+/// row, and only with room to pack the values.
 template <class Choices>
 bool takes_outer_row(scatter_sizes sizes, gpu_limits gpu) {
   using Tally = typename Choices::tally;

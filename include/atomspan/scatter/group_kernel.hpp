@@ -68,9 +68,9 @@ struct listed_rows {
   slab<Tally> sums;
 };
 
-/// With `InGroups`, a thread's columns are neighbours, and one load, and the values' rows
-/// follow each other within 4 GiB. Without, neighbouring threads
-/// have neighbouring columns, or pairs of them, which serves any width and strides.
+/// With `InGroups`, a thread's columns are neighbours and one load, and the values' rows follow
+/// each other within 4 GiB. Without, neighbouring threads have neighbouring columns, or pairs of
+/// them, which serves any width and strides.
 template <class Listed, bool InGroups>
 class list_gatherer {
   using Tally = typename Listed::tally;

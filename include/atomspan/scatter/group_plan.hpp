@@ -25,15 +25,15 @@ struct alignas(8) group_place {
   unsigned rank;
 };
 
-/// Of one thread.
+/// The columns of a row that one thread adds up.
 template <class Number>
 inline constexpr int own_columns = sizeof(Number) > 4 ? 2 : 4;
 
 inline constexpr unsigned summing_threads = 128;
-/// On one multiprocessor.
+/// The summing threads that one multiprocessor holds.
 inline constexpr unsigned resident_summers = 512;
 
-/// Of the rows that a thread loads at a time.
+/// The most rows that a thread loads at a time.
 inline constexpr unsigned largest_batch = 8;
 
 /// A longer list goes with the pieces, which are taken first.

@@ -47,7 +47,7 @@ ATOMSPAN_DEVICE void list_pieces(const group_plan& plan, const call_state& call)
   }
 }
 
-/// Just the rows that the long groups will use.
+/// It clears just the rows that the long groups will use.
 template <class Tally>
 ATOMSPAN_DEVICE void clear_slab(index_t width, const group_plan& plan, const call_state& call) {
   const index_t used = static_cast<unsigned>(call.notes->long_groups_and_pieces) * width;

@@ -103,7 +103,8 @@ void run_on_host(const Job& job, index_t threads, bool clears) {
   }
 }
 
-/// Of the extremes that are in the output already. The first that is equal gives it its bits.
+/// The extremes are in the output already. The first update that equals one gives it its position
+/// and its bits.
 template <class Job, int Rank>
 void find_positions_on_host(const Job& job, const position_map<Rank>& positions, index_t threads) {
   for (lib::int64_t& position : positions.span) detail::write_bytes(&position, lib::int64_t{-1});

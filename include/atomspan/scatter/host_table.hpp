@@ -8,7 +8,7 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// It has the members of `host_sums`.
+/// A reducer's states, with the same members as `host_sums`.
 template <class Tally>
 class host_states {
   using Number = typename Tally::number;
@@ -45,7 +45,7 @@ class host_states {
   unfilled_array<State> states_;
 };
 
-/// So has this.
+/// Exact sums and their counts, with the same members as `host_sums`.
 template <class Tally>
 class host_means {
   using Float = typename Tally::number;

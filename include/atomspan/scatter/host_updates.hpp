@@ -47,7 +47,7 @@ class host_values {
  public:
   explicit host_values(const Job& job) : job_(&job), rows_(job.value_rows(&job.scalar)) {}
 
-  /// It gives that of a column.
+  /// A function from a column to that component of the update's values.
   auto row(index_t update) const {
     return [rows = rows_, at = job_->value_row(update)](index_t column) {
       return converted<typename Job::component>(read_number(rows.at(at, column)));

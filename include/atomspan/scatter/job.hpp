@@ -54,7 +54,7 @@ struct scatter_keys {
     return !is_batched() || batches.axes.at(batches.repeat, update) == 0;
   }
 
-  /// On the indexed axis.
+  /// The index's position on the indexed axis, whatever its batch.
   ATOMSPAN_FUNCTION axis_position resolved(Index given) const {
     return resolve<Bounds>(as_index(given), extent);
   }
@@ -169,7 +169,7 @@ struct position_map {
     return whole.lowest == 0 && whole.length == span.size();
   }
 
-  /// Of the first column.
+  /// Where the position of the first column of an update's row goes.
   template <class Keys>
   ATOMSPAN_FUNCTION lib::int64_t* row_of(const Keys& keys, typename Keys::index_type index,
                                          index_t update) const {

@@ -25,7 +25,7 @@ struct gpu_call {
   bool is_scratch_device_memory = true;
 };
 
-/// Between those offsets. The notes come first.
+/// Zeroes the scratch from offset `start` to `end`: by default, just the notes at its head.
 static inline void clear_scratch(const gpu_call& call, index_t end = scratch_layout::alignment,
                                  index_t start = 0) {
   static_assert(sizeof(call_notes) <= scratch_layout::alignment);
@@ -133,7 +133,7 @@ static void enqueue_buckets(const Job& job, const gpu_call& call, const bucket_p
   }
 }
 
-/// Returns the values as it leaves them.
+/// Returns the packed rows.
 template <class Job>
 static typename Job::inputs enqueue_packing(const Job& job, const gpu_call& call, index_t offset) {
   using Input = typename Job::input_type;

@@ -41,6 +41,7 @@ struct call_notes {
   extremes planes;     // of the slab, that are in use
   unsigned has_specials;
   unsigned prefers_buckets;
+  unsigned has_other_bits;  // whether a value equals its element's extreme, but not bit for bit
   alignas(16) unsigned char scalar[32];  // repeated, so that it can be read as rows are
 };
 
@@ -55,7 +56,7 @@ struct call_state {
   bool device_memory;    // whether assume::device_memory holds for the output
 };
 
-/// The notes, and all up to that offset.
+/// One block zeroes the first bytes of the scratch, which hold the notes.
 ATOMSPAN_DEVICE void clear_in_block(const call_state& call, index_t bytes) {
   ATOMSPAN_NO_UNROLL
   for (unsigned i = threadIdx.x; i < bytes / 4; i += blockDim.x) call.at<unsigned>(0)[i] = 0;

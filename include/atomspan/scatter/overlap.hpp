@@ -92,7 +92,7 @@ class footprint {
   any_layout layout_;
 };
 
-/// Of a scatter's arguments. Those that it lacks are empty.
+/// The memory of a scatter's arguments. That of one which it lacks is empty.
 struct scatter_footprints {
   bool may_overlap(const footprint& other) const {
     return other.may_overlap(out) || other.may_overlap(indices) || other.may_overlap(values) ||

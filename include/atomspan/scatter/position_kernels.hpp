@@ -11,7 +11,7 @@ template <int Rank>
 static __global__ void clear_positions(bare_span<lib::int64_t, Rank> positions, bool is_dense,
                                        call_notes* notes) {
   const index_t first = index_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (first == 0 && notes != nullptr) notes->has_specials = 0;
+  if (first == 0 && notes != nullptr) notes->has_other_bits = 0;
   for (index_t i = first; i < positions.size(); i += index_t{gridDim.x} * blockDim.x)
     (is_dense ? positions.data()[i] : positions.begin()[i]) = -1;
 }
@@ -23,7 +23,7 @@ static __global__ void find_positions(Job job, position_map<Rank> positions, row
                                       call_notes* notes, bool settles) {
   using Number = typename Job::value_type;
   constexpr thread_scope device = thread_scope::device;
-  if (settles && notes->has_specials == 0) return;
+  if (settles && notes->has_other_bits == 0) return;
   parts.for_each([&](index_t update, index_t first_column) ATOMSPAN_INLINED {
     const auto index = job.index(update);
     const index_t row = job.value_row(update);
@@ -48,7 +48,7 @@ static __global__ void find_positions(Job job, position_map<Rank> positions, row
       if (make_relaxed_ref<device>(*position).load() > place)
         reducer<minimum_op, word_t<index_t>>::commit<device, assume::nothing>(position, place);
       if (to_word(values[i]) != to_word(found[i]))
-        extremes::raise_to<device>(notes->has_specials, 1U);
+        extremes::raise_to<device>(notes->has_other_bits, 1U);
     });
   });
 }

@@ -163,7 +163,7 @@ class scatter_shape {
 
   bool is_batched() const { return count_ > 1; }
 
-  /// Of the indexed axis, where there is no other.
+  /// An array's step along the indexed axis, for a shape without batches.
   index_t step(operand of) const { return axes_[0].steps[of]; }
 
   index_t updates() const {

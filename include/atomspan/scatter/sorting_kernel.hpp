@@ -72,7 +72,7 @@ class tile_sorter {
   /// A term without a key goes to one more bucket, which nobody reads.
   ATOMSPAN_DEVICE unsigned no_key() const { return plan_.map.buckets() << plan_.map.place_bits; }
 
-  /// Renumbered.
+  /// This thread's keys in the tile, each as its bucket above its place.
   ATOMSPAN_DEVICE void read_keys(group<unsigned> (&keys)[rounds], index_t first,
                                  unsigned count) const {
     bool are_keys = terms_.has_plain_indices() && count == plan_.tile;
@@ -200,7 +200,7 @@ class tile_sorter {
     }
   }
 
-  /// It calls visit(item) for each.
+  /// Copies a tile out of shared memory, and calls visit(item) for each item.
   template <class T, class Visit>
   ATOMSPAN_DEVICE void copy(const T* from, T* to, const Visit& visit) const {
     constexpr unsigned count = 16 / sizeof(T);

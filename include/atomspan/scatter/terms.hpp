@@ -53,7 +53,7 @@ class term_list {
   ATOMSPAN_DEVICE term_place place_of(index_t term) const {
     return {term / job_.width(), static_cast<unsigned>(term % job_.width())};
   }
-  /// This one needs no long division.
+  /// The place so many terms on. Unlike `place_of`, it needs no 64-bit division.
   ATOMSPAN_DEVICE term_place after(term_place place, unsigned terms) const {
     const auto width = static_cast<unsigned>(job_.width());
     return {place.update + (place.column + terms) / width, (place.column + terms) % width};
@@ -70,7 +70,7 @@ class term_list {
                : converted<Number>(*values_.at(job_.value_row(place.update), place.column));
   }
 
-  /// Or `no_bin`.
+  /// `no_bin` for a bad or dropped index, and for a bin that this list does not have.
   ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
     auto bin = static_cast<unsigned>(index);
     if (job_.is_batched() || first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) {

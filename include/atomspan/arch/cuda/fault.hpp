@@ -9,7 +9,7 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
-/// An empty asm would fool only the first of the two compilers.
+/// An empty asm would keep the value through nvcc, but not through ptxas.
 ATOMSPAN_DEVICE void pretend_to_use(unsigned value) { __nanosleep(value); }
 
 ATOMSPAN_DEVICE grid_position position() {

@@ -101,7 +101,7 @@ template <class Op, class Number>
 concept adds_faster_generically =
     one_of<Op, add_op> && integer<Number> && sizeof(Number) == 8 && architecture >= 90;
 
-/// For any other in shared memory, ptxas writes a loop.
+/// For any other update of shared memory, ptxas writes a loop.
 template <class Op, class Number>
 inline constexpr bool has_shared_instruction =
     (integer_instruction<Op, Number> && sizeof(Number) == 4) || adds_faster_generically<Op, Number>;

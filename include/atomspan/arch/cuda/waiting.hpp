@@ -9,7 +9,7 @@ namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 /// thread holds up its kernel by no more than that share.
 class back_off {
  public:
-  /// False if it is too early for that.
+  /// False, with no sleep, if the thread has only just begun to retry.
   ATOMSPAN_DEVICE bool sleep() const {
     const unsigned now = cycles();
     const unsigned longest = min((now - began_) / 12, 1U << 21);

@@ -5,7 +5,7 @@
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
 
-/// The vendor's.
+/// Each vendor's back end defines it.
 template <thread_scope Scope>
 ATOMSPAN_DEVICE void fence(memory_order order);
 

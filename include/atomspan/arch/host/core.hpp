@@ -63,7 +63,7 @@ inline void end_steps(memory_order /*order*/) {}
 
 using back_off = void;
 
-/// To read a word after adding to it costs a CPU less than chance would.
+/// With 0, an exact sum always reads its word back, which costs a CPU less than a random number.
 inline unsigned draw_lot() { return 0; }
 
 /// Between the polls of a wait: spins at first, then sleeps for 1 to 256 microseconds.

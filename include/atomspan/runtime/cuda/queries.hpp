@@ -14,7 +14,7 @@ static inline bool has_memory_pools() {
 }
 
 /// Never the same for two allocations of a process; empty if nothing is allocated there. Only the
-/// driver knows it, and programs need not link to the driver.
+/// driver knows it. Its function is looked up, so that programs need not link to the driver.
 static inline std::optional<unsigned long long> allocation_id(const void* pointer) {
   static const auto get_attributes = [] {
     void* entry = nullptr;

@@ -74,7 +74,7 @@ class scratch {
     }
   }
 
-  /// Once. Null if it fails, and `failure` then says why.
+  /// Null if it fails, and `failure` then says why. Only one call may succeed.
   void* allocate(std::int64_t count) {
     const auto bytes = static_cast<std::size_t>(count);
     const bool captured = is_capturing(stream_);
