@@ -2,10 +2,9 @@
 // spiral sits near a corner, so it comes back in from the opposite edges. A second run takes the
 // particles in another order: exact sums then give the same bits, and plain floats do not.
 //
-//   particles [PICTURE.bmp]
+//   particles [PICTURE.png]
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <functional>
 #include <numbers>
 #include <numeric>
@@ -18,6 +17,7 @@
 #include "support/example.hpp"
 #include "support/here.hpp"
 #include "support/launch.hpp"
+#include "support/png.hpp"
 
 using namespace atomspan;
 
@@ -89,26 +89,20 @@ std::vector<particle> spiral(int count) {
   return particles;
 }
 
-/// A BMP with a palette from black through blue to white, on a logarithmic scale.
+/// From black through blue to white, on a logarithmic scale.
 void write_picture(const std::string& path, device_span<const float, 2> density) {
-  std::ofstream file(path, std::ios::binary);
-  constexpr int pixels_at = 54 + 4 * 256;
-  file << "BM";
-  for (const int field : {pixels_at + rows * columns, 0, pixels_at, 40, columns, rows, 1 | 8 << 16,
-                          0, 0, 0, 0, 256, 0}) {
-    for (int byte = 0; byte < 4; ++byte) file.put(static_cast<char>(field >> 8 * byte));
-  }
+  const auto byte_of = [](double share) { return static_cast<char>(std::lround(255 * share)); };
+  std::string palette;
   for (int shade = 0; shade < 256; ++shade) {
-    for (const double power : {0.6, 1.1, 1.6})
-      file.put(static_cast<char>(std::lround(255 * std::pow(shade / 255.0, power))));
-    file.put(0);
+    for (const double power : {1.6, 1.1, 0.6}) palette += byte_of(std::pow(shade / 255.0, power));
   }
   const double peak = std::log1p(*std::max_element(density.begin(), density.end()));
-  // The format stores the bottom row first.
-  for (const double mass : density.slice(range{none, none, -1})) {
-    file.put(static_cast<char>(std::lround(255 * std::log1p(mass) / peak)));
+  std::vector<std::string> lines;
+  for (int row = 0; row < rows; ++row) {
+    std::string& line = lines.emplace_back();
+    for (const double mass : density.row(row)) line += byte_of(std::log1p(mass) / peak);
   }
-  if (!file.flush()) throw std::runtime_error("cannot write " + path);
+  support::write_png(path, palette, lines);
 }
 
 bool simulate(const std::string& picture) {
@@ -131,5 +125,5 @@ bool simulate(const std::string& picture) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return support::run_example([&] { return simulate(argc > 1 ? argv[1] : "particles.bmp"); });
+  return support::run_example([&] { return simulate(argc > 1 ? argv[1] : "particles.png"); });
 }

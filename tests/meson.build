@@ -4,7 +4,8 @@ if not cpp.has_header('doctest/doctest.h')
 endif
 # The short forms of the assertions compile several times faster.
 test_flags = doctest_flags + ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
-if get_option('b_sanitize') == 'thread'
+under_tsan = get_option('b_sanitize') == 'thread'
+if under_tsan
   test_flags += cpp.get_supported_arguments('-Wno-tsan')  # the tests of fences know of it
 endif
 slow_tests = get_option('slow_tests')
@@ -20,7 +21,6 @@ sanitized = get_option('b_sanitize') != 'none'
 if sanitized and not slow_tests
   test_flags += '-DSLOW_MACHINE'
 endif
-under_tsan = get_option('b_sanitize') == 'thread'
 subdir('executor')
 subdir('support')
 
@@ -38,8 +38,8 @@ native_builds = ['host', 'cuda', 'hip']
 # The executor's targets differ only in their instructions, so most programs need just the first.
 one_target = native_builds + ['gfx90a']
 other_targets = ['gfx908', 'gfx942', 'gfx1030', 'gfx1200']
-# And its Python tests that drive compilers, as name: [script, arguments...]. One that lacks a tool
-# skips.
+# Each folder adds its Python tests that drive compilers here, as name: [script, arguments...]. One
+# that lacks a tool skips.
 script_tests = {}
 slow_scripts = []
 compilers = {
@@ -135,6 +135,7 @@ subdir('examples')
 
 subdir('code')
 subdir('compile')
+subdir('manual')
 subdir('adoption')
 foreach name, command : script_tests
   left_out = name in slow_scripts and not slow_tests
@@ -149,10 +150,10 @@ add_test_setup('memcheck',
 )
 
 foreach race : ['relaxed message passing', 'relaxed spin lock']
-  test('ThreadSanitizer flags ' + race, under_tsan ? binaries['atomic-host'] : python,
-    args: under_tsan ? ['--no-skip', '--test-case=' + race] : [absent, 'another sanitizer or none'],
+  test('ThreadSanitizer flags ' + race, python,
+    args: under_tsan ? [files('atomic/race.py'), binaries['atomic-host'], race]
+                     : [absent, 'another sanitizer or none'],
     env: test_env,
-    should_fail: under_tsan,
     suite: 'host',
   )
 endforeach

@@ -85,7 +85,8 @@ struct broken_for_neighbours {
                                                index_t at, std::uint8_t value) const {
     const auto neighbour = make_relaxed_ref(cells[(at + 1) % cells.size()]);
     const std::uint8_t stale = neighbour;
-    // Between the two, since a warp's lanes all make it at the same moment.
+    // The add lies between the neighbour's read and its write-back, so that lanes in lockstep undo
+    // each other's adds too.
     const std::uint8_t old = make_relaxed_ref(cells[at]).fetch_add(value);
     let_others_in();
     neighbour = stale;

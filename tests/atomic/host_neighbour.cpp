@@ -48,11 +48,13 @@ TEST_CASE_TEMPLATE("a narrow update keeps what the host writes beside it" *
   volatile std::uint8_t& neighbour = reinterpret_cast<std::uint8_t*>(memory.data())[2];
   support::start_kernel(add_to_first<T>, {1, 1}, device_span(memory.data(), 4));
   int lost = 0;
-  for (std::uint8_t written = 0; cudaStreamQuery(nullptr) == cudaErrorNotReady;) {
+  int writes = 0;
+  for (std::uint8_t written = 0; cudaStreamQuery(nullptr) == cudaErrorNotReady; ++writes) {
     lost += neighbour != written ? 1 : 0;
     neighbour = ++written;
   }
   support::finish_kernels();
+  WARN_MESSAGE(writes > 1, "the kernel ended before the host could write beside it");
   CHECK(lost == 0);
   CHECK(static_cast<float>(memory.read()[0]) == (sizeof(T) == 1 ? updates % 256 : updates));
 }

@@ -5,7 +5,7 @@ import re
 import sys
 
 from tests.code import table
-from tests.code.kernels import BOTH, Case, program
+from tests.code.kernels import BOTH, CHECKED, Case, program
 from tests.support.tools import INCLUDE, SCRATCH, SYSTEM_HEADERS, attempt, finish, need, run, source
 
 target, clang = sys.argv[1], need(*sys.argv[2:])
@@ -16,14 +16,9 @@ INVALIDATE = r"buffer_(wbinvl1|inv|gl[01]_inv)|global_inv"
 WRITE_BACK = r"buffer_wbl2|global_wb"
 INTEGER_EXTREME = r"([su](min|max)(_x2)?|(min|max)_[iu]\d\d)"
 
-EXTRA = """
-KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
-  relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
-}
-KERNEL stencil(device_span<float, 2> out, strided_span<const float, 2> in, int i) {
-  const int j = static_cast<int>(LANE);
-  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1);
-}
+EXTRA = (
+    CHECKED
+    + """
 KERNEL constants(int* cells) {
   cells[0] = make_relaxed_ref(cells[LANE]).fetch_add(0);
   cells[1] = make_relaxed_ref(cells[LANE + 99]).fetch_sub(1);
@@ -38,6 +33,7 @@ KERNEL exact(exact_span<float> narrow, exact_span<double> wide, const double* te
   wide[LANE / 4] += terms[LANE];
 }
 """
+)
 
 
 def all_cases():

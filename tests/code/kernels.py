@@ -4,6 +4,15 @@ from dataclasses import dataclass
 
 from tests.code.table import VECTORS, Row
 
+CHECKED = """
+KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
+  relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
+}
+KERNEL stencil(device_span<float, 2> out, strided_span<const float, 2> in, int i) {
+  const int j = static_cast<int>(LANE);
+  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1);
+}
+"""
 PRELUDE = """
 #include <atomspan/atomspan.hpp>
 using namespace atomspan;

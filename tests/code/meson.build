@@ -2,7 +2,7 @@ foreach arch : ['sm_75', 'sm_80', 'sm_90', 'sm_100']
   script_tests += {'code-' + arch: [files('nvidia.py'), compilers['cuda'], arch]}
 endforeach
 
-# Each clang makes its instructions in its own way. scripts/matrix tries every pair.
+# Each clang makes its instructions in its own way. scripts/matrix adds clangs and targets.
 six = ['gfx908', 'gfx90a', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200']
 clangs = {
   '15': ['gfx908', 'gfx90a', 'gfx1030', 'gfx1100'],

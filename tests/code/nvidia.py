@@ -9,7 +9,7 @@ import sys
 from dataclasses import replace
 
 from tests.code import table
-from tests.code.kernels import Case, program
+from tests.code.kernels import CHECKED, Case, program
 from tests.support.tools import (
     INCLUDE,
     SCRATCH,
@@ -26,16 +26,6 @@ nvcc, arch = need(sys.argv[1]), sys.argv[2]
 clang = sys.argv[3:] and need(sys.argv[3])
 cuobjdump = need("cuobjdump")
 release = cuda_release(nvcc)
-
-CHECKED = """
-KERNEL checked(device_span<const signed char> bytes, device_span<unsigned long> bins) {
-  relaxed_view<thread_scope::device>(bins)[bytes[LANE]] += 1;
-}
-KERNEL stencil(device_span<float, 2> out, strided_span<const float, 2> in, int i) {
-  const int j = static_cast<int>(LANE);
-  out(i, j) = in(i - 1, j) + in(i + 1, j) + in(i, j - 1) + in(i, j + 1);
-}
-"""
 
 
 def all_cases():

@@ -9,7 +9,6 @@ script_tests += {
   'old-standard-host': [files('old_standard.py'), compilers['host']],
   'old-standard-cuda': [files('old_standard.py'), compilers['cuda'], '-x', 'cu'],
   'no-exceptions': [files('no_exceptions.py'), compilers['host']],
-  'docs-code': [files('docs.py'), compilers['cuda']],
   'nvrtc': [files('runtime_compilers.py'), 'nvrtc', compilers['cuda']],
   'hiprtc': [files('runtime_compilers.py'), 'hiprtc'],
 }

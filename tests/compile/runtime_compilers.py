@@ -48,7 +48,7 @@ if prefix == "nvrtc":
         *(f"-I{path.parents[2]}" for path in toolkit.glob("**/cuda/std/type_traits")),
     ]
 else:
-    # The search starts with a named library, since HIP 5 cannot compile without a GPU.
+    # $HIPRTC comes first, since the hipRTC of HIP 5 cannot compile without a GPU.
     paths = [Path(path) for path in (os.getenv("HIPRTC"), "/opt/rocm/lib/libhiprtc.so") if path]
     options += ["--offload-arch=gfx942"]
 found = next(filter(Path.exists, paths), None) or skip(f"no lib{prefix}")

@@ -130,7 +130,7 @@ TEST_CASE("a failed allocation names fixed_range" * doctest::skip(testing::is_un
   CHECK(rounded(exact_sums<float>(support::here(), 1))[0] == 0);
 }
 
-// There, the host's code faults as a kernel does.
+// On the executor host code takes the GPU's back end, so a fault traps instead of throwing.
 #if !ON_EXECUTOR
 TEST_CASE("on the host, faults are exceptions and change nothing") {
   const exact_sums<float, 1, coarse> sums(on_host, 2);

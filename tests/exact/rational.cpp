@@ -62,6 +62,7 @@ struct gather {
     const block_accumulator gathered(storage.first(room), sums, op::add);
     for (index_t i = thread; i < terms.size(); i += threads)
       gathered[terms[i].cell] += terms[i].value;
+    // With half the storage nobody flushes, and still no term may be lost.
     if (room != storage_bytes / 2) gathered.flush();
   }
   Span sums;

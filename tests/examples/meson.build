@@ -8,8 +8,8 @@ foreach name : example_names
       command = [files('count_bytes.py'), examples[title], sanitized ? [] : '--large']
     elif name == 'ranks' and (sanitized or not mpi.found())
       command = [absent, sanitized ? 'sanitizers would report Open MPI itself' : 'no Open MPI']
-    elif name == 'ranks'
-      command = [files('ranks.py'), examples[title]]
+    elif name in ['ranks', 'particles']
+      command = [files(name + '.py'), examples[title]]
     else
       command = []
     endif

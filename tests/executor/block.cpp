@@ -137,7 +137,7 @@ thread_local block* current = nullptr;
 void run_block(const kernel_launch& launch, std::uint64_t number, fibre_stacks& stacks,
                std::mt19937& random, const std::function<void()>& let_others_run) {
   block made(launch, number, stacks);
-  current = &made;  // only now, since the rubbish in shared memory has covered it
+  current = &made;  // after the constructor, which fills thread-local storage with rubbish
   made.run(random, let_others_run);
   current = nullptr;
 }

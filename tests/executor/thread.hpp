@@ -30,7 +30,7 @@ struct position {
 bool in_kernel();
 const position& here();
 bool is_shared(const void* address);
-/// Given a pointer, GCC would warn of a read of memory that is not yet initialised.
+/// It takes an integer: given a pointer, GCC would warn of a read of uninitialised memory.
 bool is_private(std::uintptr_t address);
 
 /// A clock that ticks whenever it is read. One thread runs at a time.

@@ -109,7 +109,8 @@ ATOMSPAN_FUNCTION Function* opaquely(Function* function, unsigned char zero) {
 ATOMSPAN_FUNCTION checksum peek(const void* p) { return *static_cast<const unsigned char*>(p); }
 
 #if defined(__CUDA_ARCH__)
-/// nvcc cannot test a byte pointer into a struct, whoever asks.
+/// The same address, as blockIdx.z is 0. nvcc fails to compile a test of the space of a byte
+/// pointer into a struct, in a user's code too, unless a step in another type comes between.
 ATOMSPAN_DEVICE const void* testable(const void* p) {
   return static_cast<const short (*)[509]>(p) + blockIdx.z;
 }

@@ -1,5 +1,5 @@
-// Host memory on NVIDIA machines other than this one. In this file the runtime answers as theirs
-// do.
+// Host memory that has another address on the GPU, and host memory under HMM. In this file the
+// runtime answers as it does on machines that have those.
 #include <doctest/doctest.h>
 
 #include <vector>

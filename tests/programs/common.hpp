@@ -26,7 +26,7 @@ struct half_sums {
 
 struct own_stream {
   own_stream() {
-    support::finish_kernels();  // it does not wait for the buffers to be filled
+    support::finish_kernels();  // this stream would not wait for the buffers to be filled
     GPU_CALL(StreamCreateWithFlags, &handle, GPU(StreamNonBlocking));
   }
   own_stream(const own_stream&) = delete;

@@ -48,8 +48,10 @@ TEST_CASE("the host may read rounded sums at once, and is refused memory that th
 TEST_CASE("sums from before a reset neither write nor free the user's memory") {
   GPU_CALL(DeviceReset);  // so that the next allocation lands where theirs was
   std::optional<exact_sums<float>> sums(std::in_place, on_gpu{}, 2);
+  const void* const words = sums->words().data();
   GPU_CALL(DeviceReset);
   const support::buffer<int> users(std::vector<int>(100, 7));
+  WARN_MESSAGE(users.data() == words, "the address was not handed out again");
   CHECK_THROWS_WITH_AS(sums->clear(), doctest::Contains("device reset"), std::invalid_argument);
   sums.reset();
   CHECK(users.read() == std::vector<int>(100, 7));

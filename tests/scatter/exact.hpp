@@ -86,6 +86,7 @@ void check_exact(const scenario& asked, spread kind) {
 /// Every scenario with every spread. A slow machine takes a seeded two of those.
 template <class T, class I, int Rank, class Op = atomspan::detail::add_op>
 void check_exact_everywhere() {
+  // The executor's run at 32 lanes starts at another spread, so that its two runs cover more.
   int turn = sizeof(T) + Rank + (std::getenv("ATOMSPAN_LANES") != nullptr ? 3 : 0);
   for (const scenario& asked : Rank == 1 ? element_scenarios() : row_scenarios()) {
     for (int i = 0; i < (is_slow ? 2 : 7); ++i)

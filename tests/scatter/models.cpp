@@ -188,10 +188,11 @@ TEST_CASE("a few updates of a large output are claimed in a hash table") {
   CHECK((out.read() == expected));
 
 #if GPU_BUILD
-  // As more than 2^30 updates go.
+  // In turns of 700 updates, as a scatter of more than 2^30 goes in turns of 2^30.
   const array<int> again(bins);
   const auto job =
       detail::arguments_of<detail::assign_op>(again.all(), picks.all(), values.all()).job();
+  CHECK(detail::plan_claims(job.sizes()).is_hashed);
   const detail::claim_plan plan = detail::plan_claims(job.sizes(), 700);
   const support::buffer<std::byte> scratch(plan.bytes);
   const detail::gpu_call call{

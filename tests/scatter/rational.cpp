@@ -30,7 +30,7 @@ std::vector<sum_case<T>> read_cases(const std::string& format) {
     if (!(fields >> name >> total >> bits) || name != format) continue;
     sum_case<T> made{from_bits<T>(total), from_bits<T>(bits), {}};
     while (fields >> bits) made.terms.push_back(from_bits<T>(bits));
-    // Where the updates come to zero, the old bits stay: exact.cpp tests that.
+    // Where the updates come to zero, the old bits stay: sums.cpp tests that.
     const bool keeps_bits = bits_of(exact_result(T{0}, made.terms)) == 0;
     if (!keeps_bits) cases.push_back(made);
   }

@@ -89,7 +89,7 @@ TEST_CASE("a cache is flushed as the keys move on" * doctest::skip(!GPU_BUILD)) 
   // The executor has few multiprocessors, so fewer updates make more rounds.
   constexpr index_t elements = ON_EXECUTOR ? 1'100'000 : 40'000'000;
   check_scatter<int, int, 1>(op::add, operation::add, {keys::skewed, elements, 300'000});
-  if (!ON_EXECUTOR)  // where the next test has as many rounds
+  if (!ON_EXECUTOR)  // on which the next test already flushes a cache of rows
     check_scatter<float, int, 2>(op::unordered_add, operation::add,
                                  {keys::skewed, 600'000, 30'000, 32});
 }
@@ -162,7 +162,7 @@ TEST_CASE("a sample of the keys chooses between buckets and streaming") {
   check_sampled<double>(op::fmin, operation::fminimum_num, keys::uniform, true);
 }
 
-TEST_CASE("large scatters take the other strategies" * doctest::skip(ON_EXECUTOR)) {
+TEST_CASE("scatters of millions of updates equal a serial run" * doctest::skip(ON_EXECUTOR)) {
   check_scatter<int, int, 1>(op::add, operation::add, {keys::uniform, 17'000'000, 300'000});
   check_scatter<float, int, 1>(op::maximum, operation::fmaximum, {keys::skewed, 4'200'000, 1000});
   check_scatter<half, int, 2>(op::minimum, operation::fminimum, {keys::skewed, 110'000, 3000, 40});

@@ -110,9 +110,9 @@ TEST_CASE("a slice is reshaped only without a copy") {
 }
 
 TEST_CASE("offsets have 64 bits") {
-  const detail::row_major<2> layout{{50000, 50000}};
-  const index_t last = detail::resolve<bounds::wraparound>(-1, 50000).at;
-  CHECK(layout.offset({last, last}) == 2'499'999'999);
+  const detail::row_major<2> layout{{70000, 70000}};
+  const index_t last = detail::resolve<bounds::wraparound>(-1, 70000).at;
+  CHECK(layout.offset({last, last}) == 4'899'999'999);
 }
 
 TEST_CASE("standard algorithms work on a strided span") {

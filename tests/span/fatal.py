@@ -1,7 +1,8 @@
 """Runs each case of fatal.cpp in a child process, and checks what reaches the terminal."""
 
-import subprocess
 import sys
+
+from tests.support.tools import attempt
 
 CASES = {
     "a million faults": "atomspan: index 7 is out of bounds for axis 1 with size 4",
@@ -15,18 +16,12 @@ program = sys.argv[1]
 if not program.endswith("-host"):
     CASES["a view from before any GPU code"] = "index 6 is out of bounds for axis 0 with size 4"
 for case, message in CASES.items():
-    child = subprocess.run(
-        [program, f"--test-case={case}", "--minimal"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
+    child = attempt(program, f"--test-case={case}", "--minimal")
     print(f"{case}:\n{child.stdout}")
     if child.returncode == 77:
         sys.exit(77)
     # ROCm's runtime aborts the process when a kernel traps, and doctest then has its say.
-    aborts = program.endswith(("-hip", "-gfx90a"))
+    aborts = program.endswith(("-hip", "-gfx90a")) and case != "an unchecked log"
     assert child.returncode == 0 or aborts
     on_gpu = not program.endswith("-host")
     assert child.stdout.count(message + (" in block (" if on_gpu else "")) == 1

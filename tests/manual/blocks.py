@@ -1,4 +1,4 @@
-"""Compiles every C++ block of the README and the manual: docs.py NVCC."""
+"""Compiles every C++ block of the README and the manual: blocks.py NVCC."""
 
 import re
 import sys
