@@ -29,12 +29,15 @@ __global__ void add(update_list<T> list) {
 template <class T, way Way = way::flushed>
 void print_row(const char* name, key_pattern pattern, int bins, int count = (1 << 24) - 31) {
   updates<T> work(count, bins, pattern);
-  std::printf("| %s%s | %s |", pattern.name, name, size_name(bins).c_str());
+  const std::string title = std::string(pattern.name) + name;
+  std::printf("| %s | %s |", title.c_str(), size_name(bins).c_str());
   for (const int each : {128, 16, 1}) {
     const int blocks = count / (block_threads * each) + 1;
     const std::vector<double> times = median_times(
         {work.by_kernel(add<Way, T>, blocks), work.by_kernel(add<way::view, T>, blocks)});
     std::printf(" %.3g / %.3g, %.2fx |", times[0], times[1], times[1] / times[0]);
+    record_case(title + ", " + size_name(bins) + " bins, " + std::to_string(each) + " a thread",
+                times[0], "the view alone", times[1]);
   }
   std::puts("");
 }

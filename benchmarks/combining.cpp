@@ -34,7 +34,7 @@ __global__ void update_shared(update_list<T> list, Update update) {
 }
 
 template <class T>
-void print_cell(key_pattern pattern, int bins, bool shared) {
+void print_cell(const std::string& name, key_pattern pattern, int bins, bool shared) {
   updates<T> work(count, bins, pattern);
   using in_block = through_view<thread_scope::block>;
   const int blocks = 8 * support::gpu_properties().multiProcessorCount;
@@ -43,13 +43,16 @@ void print_cell(key_pattern pattern, int bins, bool shared) {
                            work.by_kernel(update_shared<T, plain_add>, blocks, plain_add{})}
              : std::vector{work.by(through_view<thread_scope::device>{}), work.by(plain_add{})});
   std::printf(" %.3g / %.3g, %.2fx |", times[0], times[1], times[1] / times[0]);
+  record_case(name, times[0], "`atomicAdd`", times[1]);
 }
 
 void print_row(key_pattern pattern, int bins, bool shared = false) {
-  std::printf("| %s | %s%s |", pattern.name, size_name(bins).c_str(), shared ? " shared" : "");
-  print_cell<float>(pattern, bins, shared);
-  print_cell<double>(pattern, bins, shared);
-  print_cell<int>(pattern, bins, shared);
+  const std::string place = size_name(bins) + (shared ? " shared" : "");
+  const std::string name = pattern.name + (", " + place);
+  std::printf("| %s | %s |", pattern.name, place.c_str());
+  print_cell<float>("f32, " + name, pattern, bins, shared);
+  print_cell<double>("f64, " + name, pattern, bins, shared);
+  print_cell<int>("i32, " + name, pattern, bins, shared);
   std::puts("");
 }
 

@@ -33,6 +33,8 @@ def seconds(nvcc: str, line: str) -> float:
 
 
 def main() -> None:
+    version = subprocess.check_output([sys.argv[1], "--version"], text=True)
+    print(f"nvcc {version.split('release ')[1].split(',')[0]}.\n")
     print("| Beside the kernel | Seconds, median of 3 |\n|---|---|")
     for name, text in ADDITIONS.items():
         times = [seconds(sys.argv[1], text) for _ in range(3)]

@@ -35,6 +35,7 @@ void run_row(const char* name) {
   }
   const std::vector<double> times = bench::median_times(contenders);
   std::printf("| %s | %.3g | %.3g |\n", name, times[0], times[1]);
+  bench::record_case(name, times[0], "`atomicAdd`", times[1]);
 }
 
 }  // namespace

@@ -49,6 +49,10 @@ foreach vendor, gpu : gpus
   benchmark('scatter-models-' + vendor, python, args: ['-B', files('scatter/models.py'), models], timeout: 0)
 endforeach
 
+if 'cuda' in gpus
+  benchmark('embedding-cuda', python, args: ['-B', files('scatter/embedding_backward.py')], timeout: 0)
+endif
+
 if 'debug_device' in gpus.get('cuda', {})
   cuda = gpus['cuda']
   debug = custom_target(

@@ -173,6 +173,11 @@ class race {
     std::printf(" %.3f |", times[0]);
     for (std::size_t i = 1; i < times.size(); ++i) std::printf(" %.2fx |", times[i] / times[0]);
     std::puts("");
+    const std::string kernel = std::string(name) + ", " + std::to_string(each) + " a thread, " +
+                               std::to_string(8 * index_bytes) + " bits, ";
+    std::size_t column = 1;
+    for (const char* policy : {"`unchecked`", "`strict`", "`wraparound`", "`periodic`"})
+      bench::record_case(kernel + policy, times[column++], "the raw pointer", times[0]);
   }
 
  private:
@@ -252,8 +257,7 @@ int main() try {
               support::gpu_properties().name);
   std::printf(
       "| Kernel | Index bits | raw pointer | `unchecked` | `strict` | `wraparound` | `periodic` | "
-      "`((i %% n) + "
-      "n) %% n` |");
+      "`((i %% n) + n) %% n` |");
 #if defined(__HIP__)
   std::puts("\n|---|---|---|---|---|---|---|---|");
 #else

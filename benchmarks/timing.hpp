@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "benchmarks/cases.hpp"
 #include "support/gpu.hpp"
 
 namespace bench {
@@ -37,6 +38,12 @@ struct timing {
   double median;
   double slow;  // the 95th percentile
 };
+
+/// A case whose slow runs are reported too.
+inline void record_case(const std::string& name, timing ours, const char* peer, timing theirs) {
+  record_case(name, ours.median, peer, theirs.median);
+  record_case(name + ", 95th percentile", ours.slow, peer, theirs.slow);
+}
 
 /// The milliseconds of each contender, after one warm-up. They take turns, so that a drift in
 /// clocks falls on all alike. Each runs `most_rounds` times, or until it has used `budget`

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "benchmarks/atomics/report.hpp"
+#include "benchmarks/cases.hpp"
 #include "benchmarks/random.hpp"
 #include "support/buffer.hpp"
 
@@ -78,6 +79,8 @@ void add_row(const std::string& name, const std::array<times, workload_count>& m
           " " + text_of(cell.ours) + " / " + text_of(cell.intrinsic) + " / " + text_of(cell.libcu);
     }
     row += " |";
+    record_case(name + "; " + workload_names[load], cell.ours, "the intrinsic", cell.intrinsic);
+    record_case(name + "; " + workload_names[load], cell.ours, "libcu++", cell.libcu);
     for (const target& goal : targets) {
       const double theirs = time_of(cell, goal.beside);
       if (theirs == 0 || goal.speedup[load] == 0) continue;
@@ -102,8 +105,9 @@ int main(int argc, char** argv) try {
   bench::run_intrinsics();
   bench::run_emulated();
   bench::run_orders();
-  std::printf("\n%d targets held, %zu missed.\n", bench::targets_held, bench::misses.size());
-  for (const std::string& miss : bench::misses) std::printf("- %s\n", miss.c_str());
+  std::fprintf(stderr, "\n%d targets held, %zu missed.\n", bench::targets_held,
+               bench::misses.size());
+  for (const std::string& miss : bench::misses) std::fprintf(stderr, "- %s\n", miss.c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

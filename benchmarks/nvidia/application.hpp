@@ -61,6 +61,8 @@ void print_application(const std::string& name, const Make& make) {
   for (const timing each : times) std::printf(" %.3g, %.3g |", each.median, each.slow);
   std::printf(" %.2fx, %.2fx |\n", times[1].median / times[0].median,
               times[1].slow / times[0].slow);
+  record_case(name, times[0], "plain CUDA", times[1]);
+  record_case(name, times[0], "libcu++", times[2]);
 }
 
 }  // namespace bench

@@ -22,6 +22,7 @@ void print_row(const std::string& name, const char* beside, const contender& our
   std::printf("| %s | %.3g, %.3g | %s | %.3g, %.3g | %.2fx, %.2fx |\n", name.c_str(),
               times[0].median, times[0].slow, beside, times[1].median, times[1].slow,
               times[1].median / times[0].median, times[1].slow / times[0].slow);
+  record_case(name, times[0], beside, times[1]);
 }
 
 std::string where(int count, int bins, key_pattern pattern) {

@@ -169,6 +169,12 @@ void run_row(const char* type, value_pattern pattern, key_pattern spread, int bi
               pattern.name, size_name(bins).c_str(), spread.name, times[0].median, times[0].slow,
               times[2].median, times[0].median / times[2].median, times[1].median, times[3].median,
               times[4].median);
+  const std::string name =
+      std::string(type) + ", " + pattern.name + ", " + size_name(bins) + " " + spread.name;
+  for (const auto& [form, time] : {std::pair{"", times[0]}, {", accumulator", times[1]}}) {
+    record_case(name + form, time.median, "`atomicAdd`", times[2].median);
+    record_case(name + form, time.median, "CUB", times[3].median);
+  }
 }
 
 template <class T>
@@ -241,6 +247,7 @@ void run_exact_deposit(const std::string& name, bool sorted, T mass) {
   });
   std::printf("| %s | %.3g, %.3g | %.3g | %.2fx |\n", name.c_str(), times[0].median, times[0].slow,
               times[1].median, times[0].median / times[1].median);
+  record_case("deposit, " + name, times[0].median, "`atomicAdd`", times[1].median);
 }
 
 template <class T>

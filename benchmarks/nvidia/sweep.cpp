@@ -16,6 +16,7 @@ bool prints_all = false;
 
 enum class operation { add, multiply, maximum, bit_or };
 enum class form { store, fetch, ordered };
+constexpr std::array form_names = {"`store_x`", "relaxed `fetch_x`", "default `fetch_x`"};
 
 template <operation Op, form Form>
 struct ours {
@@ -120,8 +121,8 @@ struct summary {
 };
 
 template <operation Op, class T>
-void run_case(std::array<summary, 3>& summaries, values kind, key_pattern pattern, int bins,
-              int count) {
+void run_case(const std::string& update, std::array<summary, 3>& summaries, values kind,
+              key_pattern pattern, int bins, int count) {
   // Narrow types would overflow on the positions themselves.
   const float scale = sizeof(T) < 4 ? static_cast<float>(count) / 250 : 1;
   updates<T> work(count, bins, pattern, operands<Op, T>{kind, scale});
@@ -133,7 +134,11 @@ void run_case(std::array<summary, 3>& summaries, values kind, key_pattern patter
   const std::vector<timing> times = timings(contenders, 7, 2);
   const std::string name = std::string(value_names[static_cast<std::size_t>(kind)]) + ", " +
                            size_name(count) + " into " + size_name(bins) + " " + pattern.name;
-  for (std::size_t i = 0; i < 3; ++i) summaries[i].take(times[3].median / times[i].median, name);
+  for (std::size_t i = 0; i < 3; ++i) {
+    summaries[i].take(times[3].median / times[i].median, name);
+    record_case(std::string(update).append(", ").append(form_names[i]).append(": ").append(name),
+                times[i].median, "plain CUDA", times[3].median);
+  }
   if (!prints_all) return;
   std::printf("%s: %.3g %.3g %.3g / %.3g\n", name.c_str(), times[0].median, times[1].median,
               times[2].median, times[3].median);
@@ -148,10 +153,10 @@ void print_row(const char* name) {
        {values::steps, Op == operation::maximum ? values::rising : values::half_zeros}) {
     for (const int count : {1 << 12, 1 << 22}) {
       for (const key_pattern pattern : {keys::uniform, keys::runs_of_8, keys::sequential}) {
-        run_case<Op, T>(summaries, kind, pattern, 1 << 20, count);
+        run_case<Op, T>(name, summaries, kind, pattern, 1 << 20, count);
       }
-      run_case<Op, T>(summaries, kind, keys::uniform, 256, std::min(count, crowd));
-      run_case<Op, T>(summaries, kind, keys::one_address, 4, std::min(count, crowd));
+      run_case<Op, T>(name, summaries, kind, keys::uniform, 256, std::min(count, crowd));
+      run_case<Op, T>(name, summaries, kind, keys::one_address, 4, std::min(count, crowd));
     }
   }
   std::printf("| %s |", name);

@@ -10,7 +10,8 @@ import random
 from pathlib import Path
 from statistics import geometric_mean
 
-from native import Contenders, Keys, Task, Values, Workload, best_peer
+from cases import record_case
+from native import Contenders, Keys, Task, Values, Workload, best_peer, peers_in
 
 COUNTS = [10**power for power in range(3, 9)]
 BINS = [2**power for power in (4, 8, 13, 17, 20, 24, 27)]
@@ -59,10 +60,12 @@ def main() -> None:
     print("|---|---|---|---|")
     for task in (Task[name] for name in arguments.tasks):
         factor, allowance = (1.5, 0.020) if task in EXACT else (1.1, 0.005)
+        name = task.name.lower().replace("_", " ")
         results = []
         for load in sample(task, arguments.points, arguments.seed):
             times = contenders.measure(load)
             own, peer = times["asynchronous"], best_peer(times)
+            record_case(f"{name}: {load.name}", own, peers_in(times))
             over = own / (factor * peer + allowance)
             results.append((over, peer / own, f"{load.name}: {own:.3g}, {peer:.3g}"))
             if arguments.log:
@@ -70,7 +73,6 @@ def main() -> None:
         within = sum(over <= 1 for over, _, _ in results)
         mean = geometric_mean(gain for _, gain, _ in results)
         worst = max(results)[2] if within < len(results) else "-"
-        name = task.name.lower().replace("_", " ")
         print(f"| {name} | {mean:.2f} | {within} | {worst} |", flush=True)
 
 

@@ -7,6 +7,7 @@
 #include <atomspan/half.hpp>
 #include <atomspan/scatter.hpp>
 
+#include "benchmarks/cases.hpp"
 #include "benchmarks/scatter/inputs.hpp"
 
 using namespace atomspan;
@@ -50,9 +51,13 @@ bool race(pattern kind, int bits, std::vector<int>& keys, const std::vector<floa
       [&] { scatter_add(on_host, device_span(outputs[2].data(), bins), indices, in); });
   const double unordered = milliseconds(
       [&] { scatter_reduce(on_host, device_span(sums, bins), indices, in, op::unordered_add); });
-  std::printf("| 2^%d %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f |\n", bits,
-              kind == pattern::uniform ? "uniform" : "skewed", serial, one, all, unordered,
-              one / serial, serial / all);
+  const std::string name =
+      "2^" + std::to_string(bits) + (kind == pattern::uniform ? " uniform" : " skewed");
+  std::printf("| %s | %.0f | %.0f | %.0f | %.0f | %.1f | %.1f |\n", name.c_str(), serial, one, all,
+              unordered, one / serial, serial / all);
+  record_case(name + ", one core", one, "a serial loop", serial);
+  record_case(name + ", all cores", all, "a serial loop", serial);
+  record_case(name + ", `unordered_add`", unordered, "a serial loop", serial);
   return outputs[1] == outputs[2];
 }
 
@@ -67,7 +72,8 @@ int main() {
       values.data()[i] = static_cast<float>(value_at(spread::normal, i));
   });
   std::printf(
-      "%u cores.\n\n| Keys | serial loop | one core | all cores | `unordered_add` | one core's "
+      "%u host cores.\n\n| Keys | serial loop | one core | all cores | `unordered_add` | one "
+      "core's "
       "time over the loop's | speed-up on all |\n|---|---|---|---|---|---|---|\n",
       std::thread::hardware_concurrency());
   bool agree = true;
@@ -77,7 +83,7 @@ int main() {
 
   std::vector<bfloat16> table(std::size_t{128256} * 4096);
   const int row = 7;
-  std::printf("\nOne row of 128256 x 4096 bf16: %.2f.\n", milliseconds([&] {
+  std::printf("\nOne row into a bf16 table of 128256 x 4096 takes %.2f ms.\n", milliseconds([&] {
                 scatter_add(on_host, device_span(table.data(), 128256, 4096), device_span(&row, 1),
                             bfloat16(1.0F));
               }));

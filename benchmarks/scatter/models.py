@@ -10,6 +10,8 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
+from cases import record_case
+
 WIDTHS = (3, 16, 64, 300)
 
 
@@ -34,16 +36,20 @@ def main() -> None:
             continue
         results = []
         for kind, is_sorted in itertools.product(tasks.TYPES, (False, True)):
+            order = "sorted" if is_sorted else "unsorted"
             cells = []
             for width in WIDTHS:
                 own, peers = task(tasks.Setting(library, kind, width, is_sorted))
-                peer = min(times.median for times in peers.values())
+                rivals = {way: times.median for way, times in peers.items()}
+                case = f"{name}: {kind}, {order}, width {width}"
+                record_case(f"{case}; with a log", own.logged, rivals)
+                if task is not tasks.padded:  # whose peer has a log
+                    record_case(f"{case}; default call", own.default, rivals)
+                peer = min(rivals.values())
                 results.append([peer / time for time in (own.logged, own.slow, own.default)])
                 cells.append(f"{own.logged:.3f} ({peer / own.logged:.2f}) |")
                 if arguments.log:
-                    rivals = {way: round(times.median, 3) for way, times in peers.items()}
                     print(name, kind, width, is_sorted, own, rivals, file=arguments.log, flush=True)
-            order = "sorted" if is_sorted else "unsorted"
             print(f"| {name} | {kind} | {order} |", *cells, flush=True)
         logged, slow, default = zip(*results, strict=True)
         figures = (geometric_mean(logged), min(logged), min(slow), geometric_mean(default))

@@ -20,6 +20,20 @@ Values = IntEnum("Values", "NORMAL HALF_ZEROS BINADES FRACTIONS SIGNS ONE", star
 
 Times = dict[str, float]
 OWN = ("asynchronous", "slowest", "checking", "reading", "scratch_bytes", "deterministic")
+HEADINGS = {
+    "asynchronous": "with a log",
+    "slowest": "its 95th percentile",
+    "checking": "default call",
+    "reading": "read the inputs",
+    "plain": "plain kernel",
+    "cub": "CUB",
+    "index_add_": "`index_add_`",
+    "scatter_add_": "`scatter_add_`",
+    "bincount": "`bincount`",
+    "scatter_reduce_": "`scatter_reduce_`",
+    "deterministic": "deterministic",
+    "scratch_bytes": "scratch, MiB",
+}
 
 
 @dataclass(frozen=True)
@@ -62,9 +76,13 @@ class Reply(ctypes.Structure):
     )
 
 
+def peers_in(times: Times) -> Times:
+    return {HEADINGS[name]: time for name, time in times.items() if name not in OWN}
+
+
 def best_peer(times: Times) -> float:
     """0 without one."""
-    return min((time for name, time in times.items() if name not in OWN), default=0)
+    return min(peers_in(times).values(), default=0)
 
 
 class Contenders:

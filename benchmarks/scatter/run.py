@@ -7,8 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import geometric_mean
 
-from native import Contenders, Keys, Task, Times, Values, Workload, best_peer
+from cases import record_case
+from native import HEADINGS, Contenders, Keys, Task, Times, Values, Workload, best_peer, peers_in
 
+FORMS = ("asynchronous", "checking")
 NINE = [
     Workload(f"{label} {keys.name.lower()}", keys, bins)
     for label, bins in (("256", 256), ("8192", 8192), ("2^20", 2**20))
@@ -48,20 +50,6 @@ AWKWARD = [
         )
     ),
 ]
-HEADINGS = {
-    "asynchronous": "atomspan",
-    "slowest": "95th percentile",
-    "checking": "default call",
-    "reading": "read the inputs",
-    "plain": "plain kernel",
-    "cub": "CUB",
-    "index_add_": "`index_add_`",
-    "scatter_add_": "`scatter_add_`",
-    "bincount": "`bincount`",
-    "scatter_reduce_": "`scatter_reduce_`",
-    "deterministic": "deterministic",
-    "scratch_bytes": "scratch, MiB",
-}
 
 
 def word_ids(files: list[Path]) -> Workload:
@@ -78,13 +66,17 @@ def word_ids(files: list[Path]) -> Workload:
 def table(title: str, loads: list[Workload], contenders: Contenders) -> None:
     rows = [contenders.measure(load) for load in loads]
     columns = [name for name in HEADINGS if name in rows[0]]
-    print(f"\n### {title}\n\n| Keys |", *(f"{HEADINGS[name]} |" for name in columns), "speed-up |")
-    print("|---" * (len(columns) + 2) + "|")
+    headings = [*(HEADINGS[name] for name in columns), "speed-up with a log", "by the default call"]
+    print(f"\n### {title}\n\n| Keys |", " | ".join(headings), "|")
+    print("|---" * (len(headings) + 1) + "|")
     for load, times in zip(loads, rows, strict=True):
-        gain = best_peer(times) / times["asynchronous"]
+        for form in FORMS:
+            record_case(f"{title}: {load.name}; {HEADINGS[form]}", times[form], peers_in(times))
+        peer = best_peer(times)
+        gains = (f"{peer / times[form]:.2f}" if peer else "-" for form in FORMS)
         shown = {**times, "scratch_bytes": round(times["scratch_bytes"] / 2**20)}
         cells = (f"{float(f'{shown[name]:.3g}'):g}" if name in shown else "-" for name in columns)
-        print(f"| {load.name} |", " | ".join(cells), "|", f"{gain:.2f}" if gain else "-", "|")
+        print(f"| {load.name} |", " | ".join([*cells, *gains]), "|")
     if [load.name for load in loads[: len(NINE)]] == [load.name for load in NINE]:
         summarise(rows[: len(NINE)])
 
@@ -92,13 +84,10 @@ def table(title: str, loads: list[Workload], contenders: Contenders) -> None:
 def summarise(rows: list[Times]) -> None:
     if all(map(best_peer, rows)):
         logged, default = (
-            geometric_mean(best_peer(times) / times[form] for times in rows)
-            for form in ("asynchronous", "checking")
+            geometric_mean(best_peer(times) / times[form] for times in rows) for form in FORMS
         )
-        text = (
-            f"Geometric mean of the first nine: {logged:.2f}; of the default call, {default:.2f}."
-        )
-        print("\n" + text, flush=True)
+        means = f"{logged:.2f} with a log, and {default:.2f} by the default call"
+        print(f"\nGeometric mean of the first nine: {means}.", flush=True)
 
 
 def main() -> None:
