@@ -107,7 +107,8 @@ class Headlines:
             "exact sums": "Their speed over `atomicAdd`, which is not exact, is "
             f"{summed['float', 'uniform keys']} on random keys and "
             f"**{summed['float', deposit]}** in that deposit. For `double` it is "
-            f"{summed['double', 'uniform keys']} and {summed['double', deposit]}.",
+            f"{summed['double', 'uniform keys']} and {summed['double', deposit]}. "
+            "Rounding them is one more pass.",
             "scatter": f"This default call is **{times(geometric_mean(scattered))}** as fast as "
             "the best of `atomicAdd` and PyTorch, which are not exact, in the geometric mean of "
             f"nine workloads of 2^26 updates. In the least of them it is {times(min(scattered))}.",
