@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-COLOURS = ["#1f6feb", "#d1242f", "#d4880f", "#8250df"]
+COLOURS = ["#1f6feb", "#d1242f", "#d4880f"]
 LEFT, WIDTH, TOP, BAR = 200, 480, 62, 11
 
 

@@ -33,6 +33,10 @@ def atomic_add(case: Case) -> float:
     )
 
 
+def over_atomic_add(case: Case) -> float:
+    return atomic_add(case) / case.ours
+
+
 def times(speedup: float) -> str:
     return f"{speedup:.{0 if speedup >= 10 else 1}f}x"
 
@@ -51,10 +55,13 @@ class Headlines:
     def nine(self, task: str) -> dict[str, Case]:
         return {name: self.cases["scatter", f"{task}: {name}; default call"] for name in NINE}
 
-    def ending(self, benchmark: str, start: str, end: str = "") -> list[Case]:
-        names = (key for key in self.cases if key[0] == benchmark)
+    def graph_network(self, task: str) -> list[Case]:
         return [
-            self.cases[key] for key in names if key[1].startswith(start) and key[1].endswith(end)
+            case
+            for (benchmark, name), case in self.cases.items()
+            if benchmark == "scatter-models"
+            and name.startswith(f"{task}:")
+            and name.endswith("default call")
         ]
 
     def summary(self) -> str:
@@ -67,7 +74,7 @@ class Headlines:
             rows.append(f"| {work} | {peer} | {figure} |")
 
         for name, case in self.store_add.items():
-            add(f"`float` `store_add`, {name}", ATOMIC_ADD, [atomic_add(case) / case.ours])
+            add(f"`float` `store_add`, {name}", ATOMIC_ADD, [over_atomic_add(case)])
         for name, work in (("f32 max", "`float` max"), ("u8 add", "8-bit add")):
             add(
                 f"{work}, uniform keys",
@@ -77,7 +84,7 @@ class Headlines:
         half = self.cases["atomics", "f16 add, view; 2^20 bins"]
         add("`half` add, uniform keys", ATOMIC_ADD, [half.speedup])
         for (kind, name), case in self.exact.items():
-            add(f"Exact sums of `{kind}`, {name}", ATOMIC_ADD, [atomic_add(case) / case.ours])
+            add(f"Exact sums of `{kind}`, {name}", ATOMIC_ADD, [over_atomic_add(case)])
         for task, work, peer in (
             ("f32 add", "Exact `scatter_add` of `float`", "The best of `atomicAdd` and PyTorch"),
             ("f64 add", "Exact `scatter_add` of `double`", "The same"),
@@ -91,13 +98,13 @@ class Headlines:
             ("maximum", "maximum"),
             ("with positions", "arg-max"),
         ):
-            cases = self.ending("scatter-models", f"{task}:", "default call")
+            cases = self.graph_network(task)
             add(f"A graph network's {work}, 16 shapes", "PyTorch", [case.speedup for case in cases])
         return "\n".join(rows)
 
     def sentences(self) -> dict[str, str]:
-        added = {name: times(atomic_add(case) / case.ours) for name, case in self.store_add.items()}
-        summed = {key: times(atomic_add(case) / case.ours) for key, case in self.exact.items()}
+        added = {name: times(over_atomic_add(case)) for name, case in self.store_add.items()}
+        summed = {key: times(over_atomic_add(case)) for key, case in self.exact.items()}
         scattered = [case.speedup for case in self.scatter.values()]
         deposit = "a sorted particle deposit"
         texts = {
