@@ -166,6 +166,19 @@ TEST_CASE("combined floats keep their subnormals and the sign of zero") {
   }
 }
 
+TEST_CASE("tiny floats all land where the search for repeats misses them") {
+  const auto least = from_bits<float>(1);
+  for (const place where : places()) {
+    // No lane has its neighbour's key, or that of the last lane.
+    const auto cells = run_on<float>(
+        where, {0, 0, 0, 0}, 256, BODY(device_span<float> span, index_t id) {
+          const index_t key = id % 32 == 31 ? 2 + id / 32 % 2 : id % 2;
+          relaxed_view<thread_scope::device>(span)[key].store_add(least);
+        });
+    CHECK(std::ranges::equal(cells, std::vector{128U, 120U, 4U, 4U}, {}, bits_of<float>));
+  }
+}
+
 TEST_CASE("a vector's zero or tiny component is exact, beside any others") {
   const auto least = from_bits<float>(1);
   for (const std::vector<int>& keys :

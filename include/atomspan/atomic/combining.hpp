@@ -10,26 +10,12 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
-/// op(a, b), or `a` if it is not `wanted`.
-template <class Op, class Number>
-ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b, bool wanted = true) {
-  if constexpr (is_pack<Number>) {
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < Number::lanes; ++i) a.lane[i] = merged(op, a.lane[i], b.lane[i], wanted);
-    return a;
-  } else if constexpr (!integer<Number> && !float_format<Number>) {
-    return wanted ? op(a, b) : a;
-  } else {
-    const auto total = to_word(op(a, b));
-    return detail::bit_cast<Number>(wanted ? total : to_word(a));
-  }
-}
-
 /// What a lane is left to apply.
 template <class Number>
 struct share {
   Number operand;
-  int lanes = 1;  // whose operands that is, or 0 if another lane applies it
+  target::lane_mask later = 0;  // some of the lanes above that take it over, if any do
+  int lanes = 1;                // whose operands that is
 };
 
 /// Brings each run's total to its last lane. `joined` lanes belong with the lane below.
@@ -47,18 +33,7 @@ ATOMSPAN_FUNCTION share<Number> share_in_runs(const target::converged_lanes& lan
     });
     operand = detail::merged(Op{}, operand, earlier, in_run);
   }
-  return {operand, (joined & (so_far + 1)) == 0 ? target::count_of(so_far >> first) : 0};
-}
-
-/// Brings the total of each set of `peers` to its last lane. A lane's reach doubles in each round.
-template <class Op, class Number>
-ATOMSPAN_FUNCTION void total_peers(const target::converged_lanes& lanes, target::lane_mask peers,
-                                   Op op, Number& operand) {
-  for (int from = target::highest_of(peers & lanes_below()); lanes.where(from >= 0) != 0;) {
-    operand = detail::merged(op, operand, detail::read_lane(lanes, operand, from), from >= 0);
-    const int next = read_lane(lanes, from, from);
-    from = from >= 0 ? next : from;
-  }
+  return {operand, joined & (so_far + 1), target::count_of(so_far >> first)};
 }
 
 /// Whether the lanes that have `joined` their neighbours are too few for an update that is `quick`.
@@ -88,7 +63,7 @@ ATOMSPAN_FUNCTION share<Number> share_among_peers(const target::converged_lanes&
   }
   const target::lane_mask peers = lanes.matching(address);
   detail::total_peers(lanes, peers, Op{}, operand);
-  return {operand, is_last_of(peers) ? target::count_of(peers) : 0};
+  return {operand, peers & ~target::lanes_to_own(), target::count_of(peers)};
 }
 
 template <class Op, class Number, class Quick>
@@ -111,8 +86,8 @@ ATOMSPAN_FUNCTION share<Number> share_in_whole(const target::converged_lanes& la
   bool repeats = repeats_previous(lanes, static_cast<unsigned>(address));
   if (both_halves) repeats &= repeats_previous(lanes, high);
   target::lane_mask joined = lanes.where(repeats);
-  if (is_by_chance(lanes, joined, quick)) return {operand};
   if (4 * target::count_of(joined) < 3 * target::count_of(lanes.mask())) {
+    if (is_by_chance(lanes, joined, quick)) return {operand};
     return detail::share_among_peers<Op>(lanes, joined, address, operand);
   }
   if (!both_halves) joined &= lanes.where(repeats_previous(lanes, high));
@@ -134,7 +109,7 @@ ATOMSPAN_FUNCTION void combine(const void* cell, Number operand, bool alone, Qui
               ? detail::share_in_whole<Op>(lanes, number_of_address(cell), operand, quick)
               : detail::share_in_part<Op>(lanes, number_of_address(cell), operand, quick);
   }
-  if (own.lanes != 0) apply(own.operand, own.lanes);
+  if (own.later == 0) apply(own.operand, own.lanes);
   if (!alone) lanes.meet();
 }
 

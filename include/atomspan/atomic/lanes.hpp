@@ -1,7 +1,7 @@
 // Passing any value between the lanes that run together.
 #pragma once
 
-#include <atomspan/core/bits.hpp>
+#include <atomspan/core/operations.hpp>
 #include ATOMSPAN_PLATFORM_ARCH(lanes.hpp)
 #include ATOMSPAN_TARGET_ARCH(lanes.hpp)
 
@@ -52,6 +52,32 @@ ATOMSPAN_FUNCTION bool repeats_previous(const target::converged_lanes& lanes, un
   bool found = false;
   const bool same = lanes.read_below(value, 1, 0, found) == value;
   return same && found;
+}
+
+/// op(a, b), or `a` if it is not `wanted`.
+template <class Op, class Number>
+ATOMSPAN_FUNCTION Number merged(Op op, Number a, Number b, bool wanted = true) {
+  if constexpr (is_pack<Number>) {
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < Number::lanes; ++i) a.lane[i] = merged(op, a.lane[i], b.lane[i], wanted);
+    return a;
+  } else if constexpr (!integer<Number> && !float_format<Number>) {
+    return wanted ? op(a, b) : a;
+  } else {
+    const auto total = to_word(op(a, b));
+    return detail::bit_cast<Number>(wanted ? total : to_word(a));
+  }
+}
+
+/// Brings the total of each set of `peers` to its last lane. A lane's reach doubles in each round.
+template <class Op, class Number>
+ATOMSPAN_FUNCTION void total_peers(const target::converged_lanes& lanes, target::lane_mask peers,
+                                   Op op, Number& operand) {
+  for (int from = target::highest_of(peers & lanes_below()); lanes.where(from >= 0) != 0;) {
+    operand = detail::merged(op, operand, detail::read_lane(lanes, operand, from), from >= 0);
+    const int next = read_lane(lanes, from, from);
+    from = from >= 0 ? next : from;
+  }
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

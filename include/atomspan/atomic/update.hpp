@@ -26,7 +26,7 @@ ATOMSPAN_LARGE_FUNCTION Number derive(const Op& op, Number* cell, Number operand
   if constexpr (subword<Number>) {
     return detail::update_subword<Scope, Assume, Result>(op, cell, operand, how);
   } else if constexpr (has_small_operands<Scope, Assume, Op, Number>) {
-    return add_small_float<Scope, Assume>(cell, operand, how);
+    return add_small_float<Scope, Assume, Result>(cell, operand, how);
   } else {
     if constexpr (orders_as_integer<Op, Number> && target::has_integer_extremum && use_native) {
       Number previous{};

@@ -90,7 +90,7 @@ ATOMSPAN_FUNCTION constexpr Float negative_zero() {
 /// Whether an adder that flushes subnormals is still exact with this operand. From 2^-101 up, a
 /// subnormal addend is below half a unit in the last place, and no sum is subnormal.
 ATOMSPAN_FUNCTION constexpr bool survives_flushing(float operand) {
-  return magnitude_bits(operand) >= (127U - 101U) << 23;
+  return !(__builtin_fabsf(operand) < 0x1p-101F);  // a NaN survives too
 }
 
 /// The components of a vector or a complex number.
