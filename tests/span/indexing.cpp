@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <climits>
 #include <limits>
 #include <optional>
 
@@ -210,6 +211,24 @@ TEST_CASE("a periodic grid of three axes has the right offsets, however large") 
         });
     CHECK(offsets.read() ==
           std::vector{(a * b - 1) * c + 2, a * b * c - 1, b * c - 1, big * big % c});
+  }
+}
+
+TEST_CASE("a periodic grid wraps any int on an axis about as long as an int reaches") {
+  const std::vector<int> indices{INT_MIN, INT_MIN + 1, -(1 << 30) - 1, -(1 << 30), -1,
+                                 0,       1 << 30,     INT_MAX - 1,    INT_MAX};
+  const support::buffer<int> given(indices);
+  const support::buffer<char> anchor(1);
+  const support::buffer<index_t> offsets(given.size());
+  const int* const all = given.data();
+  index_t* const found = offsets.data();
+  for (const index_t side : {(1L << 30) - 1, 1L << 30, 3L << 29, (1L << 31) - 1, 3L << 30}) {
+    const device_span<char, 3, bounds::periodic> grid(anchor.data(), 1, 1, side);  // never read
+    support::launch(
+        given.size(), BODY(index_t i) { found[i] = &grid(0, 0, all[i]) - grid.data(); });
+    std::vector<index_t> expected;
+    for (const int index : indices) expected.push_back((index % side + side) % side);
+    CHECK(offsets.read() == expected);
   }
 }
 

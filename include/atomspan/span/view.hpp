@@ -259,7 +259,8 @@ class view : private Faults {
     int axis = 0;
     constexpr bool narrow = dense && is_narrow_grid<Policy, decltype(detail::value_of(indices))...>;
     if constexpr (narrow) {
-      inside = narrow_grid<rank>(layout_).find(at, offset, detail::value_of(indices)...);
+      inside =
+          narrow_grid<rank>(layout_).template find<plain>(at, offset, detail::value_of(indices)...);
     } else if constexpr (tests_first) {
       ((inside &= is_inside<Policy>(tried<Policy>(indices), layout_.extents[axis++])), ...);
     }
