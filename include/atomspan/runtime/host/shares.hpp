@@ -14,11 +14,13 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 using share_work = std::function<void(std::int64_t, std::int64_t, std::int64_t)>;
 
-inline void run_shares(std::int64_t count, std::int64_t parts, const share_work& work) {
+/// A template, so that a file which starts no threads does not compile `std::async`.
+template <class Future = std::future<void>>
+void run_shares(std::int64_t count, std::int64_t parts, const share_work& work) {
   const auto edge = [&](std::int64_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
-  std::vector<std::future<void>> others;
+  std::vector<Future> others;
   const auto start = [&](const auto& share) {
     others.reserve(static_cast<std::size_t>(parts - 1));
     others.push_back(std::async(share));
