@@ -34,6 +34,7 @@ TEST_CASE("buckets are exact in sections, and when the helpers' entries do not f
   const detail::gpu_limits limits = detail::current_limits();
   detail::bucket_plan plan =
       detail::plan_sections<detail::exact_tally<float>>(job.sizes(), limits, 15, 0);
+  plan.heavy_terms = 1 << 14;
   plan.helper_bytes = 16;
   const support::buffer<std::byte> scratch(plan.bytes);
   detail::enqueue_buckets(

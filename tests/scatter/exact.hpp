@@ -92,6 +92,11 @@ void check_exact_everywhere() {
     for (int i = 0; i < (is_slow ? 2 : 7); ++i)
       check_exact<T, I, Rank, Op>(asked, static_cast<spread>(turn++ % 7));
   }
+  if (Rank == 1 || !GPU_BUILD) return;
+  const std::vector<scenario> many = surveyed_scenarios(surveying_multiprocessors());
+  for (std::size_t i = 0; i < (is_slow ? 2 : many.size()); ++i, ++turn)
+    check_exact<T, I, Rank, Op>(many[static_cast<std::size_t>(turn) % many.size()],
+                                static_cast<spread>(turn % 5));
 }
 
 }  // namespace testing

@@ -35,6 +35,7 @@ programs += {
     'slow': ['cuda', 'hip'],
   },
   'scatter-models': {'sources': files('models.cpp'), 'for': one_target, 'slow': ['cuda']},
+  'scatter-many-rows': {'sources': files('many_rows.cpp'), 'for': one_target, 'slow': ['cuda', 'hip']},
   'scatter-numpy': {
     'sources': files('differential.cpp'),
     'for': one_target,

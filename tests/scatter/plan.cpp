@@ -52,6 +52,16 @@ gpu_plan plan_of(scatter_sizes sizes, gpu_limits gpu, bool checks = false) {
                         : plan_on_gpu<gpu_choices<Op, Number, false>>(sizes, gpu, checks);
 }
 
+void check_dealing(scatter_sizes sizes, gpu_limits gpu) {
+  const dealing_plan plan = plan_dealing(sizes, gpu);
+  CHECK(plan.tile_bytes() <= gpu.shared_bytes);
+  if (!plan.deals) return;
+  CHECK(plan.bucket_bytes() <= gpu.shared_bytes);
+  CHECK(plan.row_bits + plan.map.place_bits <= 32);
+  CHECK(index_t{plan.map.buckets()} * plan.map.places() >= sizes.bins);
+  CHECK(std::max({plan.map.buckets(), plan.map.places(), plan.tiles}) <= most_places);
+}
+
 template <class Op, class Number>
 void check_scratch(scatter_sizes sizes, gpu_limits gpu) {
   using Tally = tally_for<Op, Number>;
@@ -59,6 +69,7 @@ void check_scratch(scatter_sizes sizes, gpu_limits gpu) {
   const gpu_plan plan = plan_of<Op, Number>(sizes, gpu, true);
   CHECK(plan.scratch_bytes + scratch_layout::alignment <= sizes.most_scratch(sizeof(Number)));
   CHECK(plan_of<Op, Number>(sizes, gpu).scratch_bytes <= plan.scratch_bytes);
+  if (plan.strategy == gpu_strategy::groups) check_dealing(sizes, gpu);
   if (plan.strategy != gpu_strategy::buckets && plan.strategy != gpu_strategy::buckets_if_spread)
     return;
   const bucket_plan buckets = plan_buckets<Tally>(sizes, gpu);
@@ -101,6 +112,18 @@ TEST_CASE("the scenarios of the result tests reach every strategy") {
     reached.insert(
         plan_on_host<exact_tally<float>>(sizes, threads_for(sizes, [] { return 3; })).strategy);
   CHECK(reached.size() == static_cast<std::size_t>(host_strategy::count));
+}
+
+TEST_CASE("the scenarios of many rows are surveyed, and dealt unless their output is sparse") {
+  for (const gpu_limits gpu : gpus) {
+    for (const auto& asked : testing::surveyed_scenarios(gpu.multiprocessors)) {
+      const scatter_sizes sizes{asked.count, asked.bins, asked.columns, true};
+      INFO(sizes.updates, " into ", sizes.bins, " on ", gpu.multiprocessors);
+      CHECK(plan_of<add_op, float>(sizes, gpu).strategy == gpu_strategy::groups);
+      CHECK(plan_dealing(sizes, gpu).tiles != 0);
+      CHECK(plan_dealing(sizes, gpu).deals == (sizes.bins < sizes.updates));
+    }
+  }
 }
 
 TEST_CASE("rows of a loop that always writes get relief from hot bins") {

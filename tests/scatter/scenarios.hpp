@@ -63,6 +63,16 @@ inline std::vector<scenario> row_scenarios() {
           {keys::skewed, 30001, 9001, 3},    {keys::uniform, 100'001, 140'000, 2, true}};
 }
 
+/// Rows that are enough for a survey on a GPU of so many multiprocessors: in order or dealt out,
+/// with heavy buckets and with none, and over bins too many to deal to.
+inline std::vector<scenario> surveyed_scenarios(index_t multiprocessors) {
+  const index_t count = 2048 * multiprocessors + 12345;
+  return {{keys::sorted, count, 4000, 3},        {keys::sorted, count, count / 11, 4},
+          {keys::sorted, count, 6 * count, 3},   {keys::uniform, count, count / 3, 3, true},
+          {keys::clustered, 2 * count, 9000, 3}, {keys::one, count, 20000, 4},
+          {keys::skewed, count, 6 * count, 3}};
+}
+
 /// Only these reach the row kernel's other forms.
 inline std::vector<scenario> large_row_scenarios() {
   return {{keys::uniform, 7, 3, 300'000}, {keys::skewed, 140'000, 30'000, 32}};

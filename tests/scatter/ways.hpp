@@ -31,6 +31,15 @@ inline std::vector<int> ways() {
   return is_slow ? std::vector{all[turn++ % all.size()]} : all;
 }
 
+/// What decides how many rows are surveyed. The host has no survey, and takes few.
+inline index_t surveying_multiprocessors() {
+#if GPU_BUILD
+  return atomspan::detail::current_limits().multiprocessors;
+#else
+  return 1;
+#endif
+}
+
 #if GPU_BUILD
 /// Calls run(where). `bytes` is the scratch that it may ask for.
 template <class Run>

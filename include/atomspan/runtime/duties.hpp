@@ -125,6 +125,7 @@ static_assert(faults<fault> && lanes<target::lane_mask> && blocks<unsigned long 
 template <class Mask>
 concept warps = requires {
   { platform::dynamic_shared_memory() } -> is<void*>;
+  platform::follow_last_kernel();  // waits for it, if this one was launched early
   { platform::warp_lanes() } -> is<unsigned>;
   { platform::lanes_where(true) } -> is<Mask>;
   { platform::from_lane(1U, 1) } -> is<unsigned>;
@@ -148,6 +149,7 @@ concept queries = requires(Pointer pointer) {
   { multiprocessor_count() } -> is<int>;
   { most_shared_bytes() } -> is<int>;
   allow_shared_bytes(pointer, 1U);
+  { try_launch_early(pointer, 1U, 1U, nullptr, 1U, gpu_stream{}) } -> is<bool>;
 };
 
 static_assert(warps<platform::lane_mask> && conversions<double> && queries<const void*>);

@@ -34,9 +34,11 @@ class divisor {
 template <int Rank>
 struct linear_form {
   /// Whether it gives the update's own number.
-  bool is_identity() const {
-    return first == 0 && weights[0] == 1 &&
-           std::count(weights.value, weights.value + Rank, 0) == Rank - 1;
+  ATOMSPAN_FUNCTION bool is_identity() const {
+    index_t others = first;
+    ATOMSPAN_UNROLL
+    for (int axis = 1; axis < Rank; ++axis) others |= weights[axis];
+    return weights[0] == 1 && others == 0;
   }
 
   index_t first = 0;

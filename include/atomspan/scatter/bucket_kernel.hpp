@@ -178,6 +178,7 @@ template <class Tally, class Output>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     gather_buckets(bucket_plan plan, call_state call, Output out, typename Tally::number one_value,
                    bool helps) {
+  platform::follow_last_kernel();
   if (call.notes->has_bad_index() || !(Tally::gathers || call.notes->prefers_buckets != 0)) return;
   bucket_gatherer<Tally, Output>(plan, call, out, one_value).run(helps);
 }

@@ -29,6 +29,9 @@ struct bucket_map {
     return bucket_of(key) * places() + place_of(key);
   }
 
+  /// For what has no bin: it is in one more bucket, which nobody reads.
+  ATOMSPAN_FUNCTION unsigned no_key() const { return buckets() << place_bits; }
+
   template <class Key>
   ATOMSPAN_FUNCTION Key key_of(unsigned bucket, Key place) const {
     const Key lap = place >> stretch_bits;

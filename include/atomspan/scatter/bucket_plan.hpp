@@ -110,10 +110,10 @@ bucket_plan plan_sections(scatter_sizes sizes, gpu_limits gpu, int section_bits,
       static_cast<unsigned>(is_small ? std::min(small_table, table_bytes) : table_bytes);
   plan.is_dense = plan.map.places() * slot_bytes <= 2 * table_bytes;
 
-  // A block takes a few microseconds over this many, which is what helpers cost to launch.
-  constexpr index_t few = 1 << 14;
-  plan.heavy_terms = std::max(few, plan.terms / std::min(buckets, gpu.multiprocessors) * 9 / 8);
-  plan.helpers = plan.terms > 8 * few ? static_cast<unsigned>(gpu.multiprocessors) : 0;
+  // Helpers cost as much as a block takes over this many more terms.
+  constexpr index_t few = 1 << 16;
+  plan.heavy_terms = plan.terms / std::min(buckets, gpu.multiprocessors) * 9 / 8 + few;
+  plan.helpers = plan.terms > 2 * few ? static_cast<unsigned>(gpu.multiprocessors) : 0;
   plan.helper_bytes = std::min<index_t>(24 << 20, 16 * plan.terms) / gpu.multiprocessors / 16 * 16;
 
   scratch_layout layout;

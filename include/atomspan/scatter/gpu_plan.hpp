@@ -90,8 +90,7 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   // Hashing a whole row once beats hashing each of its terms, if there is room. So does counting it
   // once, while the lists stay in the cache.
   const auto for_narrow_rows = [&] {
-    const bool counts =
-        Tally::averages && sizes.width() > 2 && within(sizes.updates - (1 << 18), 1 << 22);
+    const bool counts = Tally::is_exact && sizes.width() > 2 && plan_dealing(sizes, gpu).deals;
     const bool gains =
         Choices::has_groups && countable && sizes.width() > 1 &&
         (counts || elements > 4 * terms || !plan_buckets<Tally>(sizes, gpu).is_dense);
@@ -102,7 +101,9 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
     const bool fits =
         Choices::has_table && countable && elements * Choices::least_table_words <= table_words;
     // A table takes each term more slowly than a group does, but has nothing to prepare.
-    if (wide && (!fits || (sizes.width() >= 32 && terms >= 1 << 23))) return groups;
+    // Nor have a few short lists, which need no slab.
+    const bool few = sizes.updates <= std::min<index_t>(grouping_tile, 8 * sizes.bins);
+    if (wide && (!fits || few || (sizes.width() >= 32 && terms >= 1 << 23))) return groups;
     return fits ? sums_in_table : for_narrow_rows();
   } else if constexpr (Tally::gathers) {
     const bool dense = elements <= std::max<index_t>(terms / 2, 1 << 18) &&

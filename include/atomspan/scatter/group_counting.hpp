@@ -9,14 +9,18 @@ namespace ATOMSPAN_NAMESPACE::detail {
 
 inline constexpr unsigned no_slot = ~0U;
 
-/// A block has a tile of items, and a thread one of them or a few, whose loads then overlap. Calls
-/// visit(i, item) for each of the thread's that is below `end`.
+/// A block has a tile of items, and a thread one of them or a few, whose loads then overlap.
+ATOMSPAN_DEVICE unsigned own_item(int i) {
+  return blockIdx.x * grouping_tile + static_cast<unsigned>(i) * blockDim.x + threadIdx.x;
+}
+
+/// Calls visit(i, item) for each of the thread's that is below `end`.
 template <class Visit>
 ATOMSPAN_DEVICE void for_own_items(index_t end, const Visit& visit) {
   ATOMSPAN_UNROLL
-  for (unsigned i = 0; i < group_size; ++i) {
-    const unsigned item = blockIdx.x * grouping_tile + i * blockDim.x + threadIdx.x;
-    if (i * blockDim.x < grouping_tile && item < end) visit(static_cast<int>(i), item);
+  for (int i = 0; i < group_size; ++i) {
+    if (static_cast<unsigned>(i) * blockDim.x < grouping_tile && own_item(i) < end)
+      visit(i, own_item(i));
   }
 }
 

@@ -86,6 +86,8 @@ class list_gatherer {
   template <class T>
   using part_of = lib::conditional_t<InGroups, packed<T>, typename packed<T>::numbers>;
   using own_part = part_of<Number>;
+  /// Whether there are registers to load a batch while the one before is added.
+  static constexpr bool loads_first = InGroups && sizeof(part_of<Input>) * rows_in_flight <= 64;
 
  public:
   ATOMSPAN_DEVICE list_gatherer(const Listed& rows, const group_plan& plan, const call_state& call,
@@ -93,8 +95,8 @@ class list_gatherer {
       : rows_(rows),
         plan_(plan),
         call_(call),
-        pieces_(static_cast<unsigned>(call.notes->long_groups_and_pieces >> 32)),
-        total_(pieces_ + static_cast<unsigned>(call.notes->rows_and_lists >> 32)) {
+        early_(call.notes->early_lists),
+        total_(early_ + static_cast<unsigned>(call.notes->rows_and_lists >> 32)) {
     const unsigned lane = own % plan.band_threads;
     first_column_ = index_t{own - lane} * columns + lane * together;
     values_ = rows.values.at(0, first_column_);
@@ -115,11 +117,11 @@ class list_gatherer {
     part_of<Input> loaded[rows_in_flight] = {};
     own_part seen{};
     for (unsigned done = 0;;) {
-      tallies.add_batch(loaded, list.count - done,
-                        [](const part_of<Input>& part, int j) ATOMSPAN_INLINED {
-                          return converted<Number>(
-                              detail::bit_cast<typename packed<Input>::numbers>(part).item[j]);
-                        });
+      part_of<Input> batch[rows_in_flight];
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < rows_in_flight; ++i) batch[i] = loaded[i];
+      const unsigned count = list.count - done;
+      if constexpr (!loads_first) add(tallies, batch, count);
       done += rows_in_flight;
       const bool has_ended = done >= list.count;
       const row_list ended = list;
@@ -137,6 +139,7 @@ class list_gatherer {
       const bool is_last = done + rows_in_flight >= list.count;
       find_rows(rows, is_last ? next.first : list.first + done + rows_in_flight);
       after = list_at(number + plan_.lists_at_once);
+      if constexpr (loads_first) add(tallies, batch, count);
       if (!has_ended) continue;
       if (!Tally::averages && list.count != 0 && list.target >= 0) seen = load_output(list.target);
       if (ended.count != 0) finish(ended, tallies, ended_seen);
@@ -146,11 +149,18 @@ class list_gatherer {
   }
 
  private:
-  /// Pieces come first, since they are the longest. Past the end, it gives the last.
+  ATOMSPAN_DEVICE static void add(own_tallies<Tally, columns>& tallies,
+                                  const part_of<Input> (&batch)[rows_in_flight], unsigned count) {
+    tallies.add_batch(batch, count, [](const part_of<Input>& part, int j) ATOMSPAN_INLINED {
+      return converted<Number>(detail::bit_cast<typename packed<Input>::numbers>(part).item[j]);
+    });
+  }
+
+  /// The longest come first. Past the end, it gives the last.
   ATOMSPAN_DEVICE row_list list_at(unsigned number) const {
     number = number < total_ ? number : total_ - 1;
-    return *(number < pieces_ ? call_.at<row_list>(plan_.pieces) + number
-                              : call_.at<row_list>(plan_.lists) + (number - pieces_));
+    return *(number < early_ ? call_.at<row_list>(plan_.early_lists) + number
+                             : call_.at<row_list>(plan_.lists) + (number - early_));
   }
 
   /// Those past the list's end are not used, and the order has room for them.
@@ -254,7 +264,7 @@ class list_gatherer {
   const Listed& rows_;
   const group_plan& plan_;
   const call_state& call_;
-  unsigned pieces_;
+  unsigned early_;
   unsigned total_;
   index_t first_column_ = 0;
   const Input* values_ = nullptr;  // its first column, in row 0
@@ -264,6 +274,7 @@ class list_gatherer {
 template <class Listed, bool InGroups>
 static __global__ void __launch_bounds__(summing_threads, resident_summers / summing_threads)
     gather_lists(Listed rows, group_plan plan, call_state call) {
+  platform::follow_last_kernel();
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
   if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
   list_gatherer<Listed, InGroups>(rows, plan, call, thread % plan.row_threads)

@@ -1,7 +1,7 @@
 // How wide rows are grouped by their bins, so that a thread can add up a group in its registers.
 #pragma once
 
-#include <atomspan/scatter/sizes.hpp>
+#include <atomspan/scatter/dealing_plan.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -12,10 +12,11 @@ struct alignas(16) row_list {
   index_t target;  // a bin; for a piece, the complement of the number of its long group
 };
 
-struct long_group {
+/// A long or medium group, until its lists are made.
+struct large_group {
   unsigned first;
   unsigned count;
-  unsigned first_piece;
+  unsigned rank;  // of its first list, in its class
   index_t bin;
 };
 
@@ -36,13 +37,29 @@ inline constexpr unsigned resident_summers = 512;
 /// The most rows that a thread loads at a time.
 inline constexpr unsigned largest_batch = 8;
 
-/// A longer list goes with the pieces, which are taken first.
+/// Longer lists are taken early: those of medium groups, and the pieces of long ones.
 inline constexpr unsigned longest_short_list = 2 * largest_batch;
+inline constexpr unsigned longest_list = 32 * largest_batch;
+
+inline constexpr unsigned list_classes = largest_batch + longest_list / largest_batch - 1;
+
+/// Lists are sorted by this, since lanes whose lists end together also commit together. The longest
+/// come first. Beyond one batch, only the number of batches matters.
+ATOMSPAN_FUNCTION constexpr unsigned class_of(unsigned size) {
+  return list_classes - (size <= largest_batch ? size : largest_batch + (size - 1) / largest_batch);
+}
 
 /// The rows or slots of one block, while rows are grouped.
 inline constexpr unsigned grouping_tile = 1024;
 
 struct group_plan {
+  /// What the order holds for an update: the number of its row of values.
+  template <class Keys>
+  ATOMSPAN_FUNCTION unsigned values_of(const Keys& keys, unsigned update) const {
+    return packs_values ? update : static_cast<unsigned>(keys.value_row(update));
+  }
+
+  dealing_plan dealing;
   index_t slots;  // for groups: one for each bin, or a power of two in a hash table
   bool is_hashed;
   unsigned longest;  // a longer group is cut in pieces of half as many rows
@@ -60,10 +77,11 @@ struct group_plan {
   index_t holders;
   index_t sizes;
   index_t zeroed_bytes;
-  index_t places;
+  index_t places;  // or the items that are dealt
   index_t order;
   index_t lists;
-  index_t pieces;
+  index_t early_lists;
+  index_t medium_groups;
   index_t long_groups;
   index_t slab;
   index_t packed;
@@ -81,14 +99,18 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.is_hashed =
       sizes.bins >
       std::min(std::max<index_t>(5 * rows, rows > grouping_tile ? 1 << 21 : 0), index_t{1} << 31);
-  plan.slots = plan.is_hashed ? hashed_slots : sizes.bins;
+  dealing_plan& dealing = plan.dealing;
+  dealing = plan_dealing(sizes, gpu);
+  const index_t buckets = dealing.deals ? dealing.map.buckets() : 0;
+  plan.slots = plan.is_hashed ? hashed_slots : std::max(sizes.bins, buckets * dealing.map.places());
 
   // A thread's rows come one after another, so a long group would hold up the end. But its pieces
   // must meet in the slab, which is to take no more than half of what their rows do.
   constexpr index_t cell_bytes = Tally::most_planes * index_t{sizeof(typename Tally::wide_word)};
+  static_assert(2 * divided_up(cell_bytes, sizeof(Number)) <= longest_list);
   const index_t longest = std::max(
       std::clamp<index_t>(std::max(sizes.terms() >> 19, rows * std::min<index_t>(width, 8) >> 17),
-                          64, 256),
+                          64, longest_list),
       2 * divided_up(cell_bytes, sizeof(Number)));
   plan.longest = static_cast<unsigned>(longest);
   plan.most_long = std::min(sizes.bins, rows / (longest + 1));
@@ -115,12 +137,19 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   scratch_layout layout;
   plan.holders = layout.take(plan.is_hashed ? 4 * plan.slots : 0);
   plan.sizes = layout.take(4 * plan.slots);
+  dealing.totals = layout.take(4 * buckets);
+  dealing.tickets = layout.take(4 * buckets);
   plan.zeroed_bytes = layout.bytes();
-  plan.places = layout.take(rows * index_t{sizeof(group_place)});
+  dealing.surveys = layout.take(dealing.tiles * index_t{sizeof(tile_survey)});
+  dealing.starts = layout.take(dealing.deals ? 2 * (buckets + 1) * dealing.tiles : 0);
+  plan.places =
+      layout.take(dealing.deals ? 4 * (rows + group_size) : rows * index_t{sizeof(group_place)});
   plan.order = layout.take(4 * (rows + largest_batch));
   plan.lists = layout.take(most_lists * index_t{sizeof(row_list)});
-  plan.pieces = layout.take(most_pieces * index_t{sizeof(row_list)});
-  plan.long_groups = layout.take(plan.most_long * index_t{sizeof(long_group)});
+  plan.early_lists = layout.take(most_pieces * index_t{sizeof(row_list)});
+  plan.medium_groups = layout.take(std::min(rows / (longest_short_list + 1), sizes.bins) *
+                                   index_t{sizeof(large_group)});
+  plan.long_groups = layout.take(plan.most_long * index_t{sizeof(large_group)});
   plan.slab = layout.take(slab_bytes);
   plan.packs_values = sizes.has_outer_row && !sizes.is_scalar;
   plan.packed = layout.take(plan.packs_values ? rows * divided_up(width, group_size) * group_size *

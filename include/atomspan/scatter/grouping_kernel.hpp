@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomspan/scatter/group_counting.hpp>
+#include <atomspan/scatter/group_finishing.hpp>
 #include <atomspan/scatter/group_listing.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -25,58 +26,25 @@ ATOMSPAN_DEVICE void fill_order(const Keys& keys, const group_plan& plan, const 
   });
   for_own_items(keys.updates(), [&](int i, unsigned row) ATOMSPAN_INLINED {
     if (places[i].slot != no_slot)
-      call.at<unsigned>(plan.order)[places[i].rank] =
-          plan.packs_values ? row : static_cast<unsigned>(keys.value_row(row));
+      call.at<unsigned>(plan.order)[places[i].rank] = plan.values_of(keys, row);
   });
-}
-
-/// A warp cuts each long group in pieces.
-ATOMSPAN_DEVICE void list_pieces(const group_plan& plan, const call_state& call) {
-  const unsigned lanes = platform::warp_lanes();
-  const unsigned piece = plan.longest / 2;
-  const auto groups = static_cast<unsigned>(call.notes->long_groups_and_pieces);
-  for (unsigned number = (blockIdx.x * blockDim.x + threadIdx.x) / lanes; number < groups;
-       number += gridDim.x * blockDim.x / lanes) {
-    const long_group whole = call.at<long_group>(plan.long_groups)[number];
-    ATOMSPAN_NO_UNROLL
-    for (unsigned i = warp_lane(); i * piece < whole.count; i += lanes) {
-      const unsigned left = whole.count - i * piece;
-      call.at<row_list>(plan.pieces)[whole.first_piece + i] = {
-          whole.first + i * piece, left < piece ? left : piece, ~index_t{number}};
-    }
-  }
-}
-
-/// It clears just the rows that the long groups will use.
-template <class Tally>
-ATOMSPAN_DEVICE void clear_slab(index_t width, const group_plan& plan, const call_state& call) {
-  const index_t used = static_cast<unsigned>(call.notes->long_groups_and_pieces) * width;
-  auto* const words = call.at<typename Tally::wide_word>(plan.slab);
-  for (index_t cell = blockIdx.x * blockDim.x + threadIdx.x; cell < used;
-       cell += gridDim.x * blockDim.x) {
-    ATOMSPAN_NO_UNROLL
-    for (int plane = 0; plane < Tally::most_planes; ++plane)
-      words[plane * plan.most_long * width + cell] = Tally::blank();
-  }
 }
 
 template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     group_rows(Job job, group_plan plan, call_state call, grouping_step step) {
-  using Number = typename Job::component;
+  platform::follow_last_kernel();
   const bool all = step == grouping_step::all;
   if (all) clear_in_block(call, plan.zeroed_bytes);
   if (all) __syncthreads();
-  if (all || step == grouping_step::count) detail::count_rows(job, plan, call);
+  const bool groups = plan.dealing.tiles == 0 || call.notes->is_ordered == 0;
+  if (all || (groups && step == grouping_step::count)) detail::count_rows(job, plan, call);
   if (all) __syncthreads();
-  if (all || step == grouping_step::allot) detail::list_groups(job, plan, call);
+  if (all || (groups && step == grouping_step::allot)) detail::list_groups(job, plan, call);
   if (all) __syncthreads();
   if (!all && step != grouping_step::fill) return;
-  detail::fill_order(job, plan, call);
-  list_pieces(plan, call);
-  clear_slab<typename Job::tally>(job.width(), plan, call);
-  if (blockIdx.x == 0 && threadIdx.x < sizeof call.notes->scalar / sizeof(Number))
-    reinterpret_cast<Number*>(call.notes->scalar)[threadIdx.x] = job.scalar_component(threadIdx.x);
+  if (groups) detail::fill_order(job, plan, call);
+  detail::finish_groups(job, plan, call, 0);
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

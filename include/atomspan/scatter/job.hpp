@@ -54,6 +54,20 @@ struct scatter_keys {
     return !is_batched() || batches.axes.at(batches.repeat, update) == 0;
   }
 
+  /// Whether these updates and those between lie on the innermost axis, and it is the indexed one.
+  ATOMSPAN_FUNCTION bool are_in_one_run(index_t first, index_t last) const {
+    if (!is_batched()) return true;
+    const divisor& innermost = batches.axes.extents[0];
+    return batches.first_bin.weights[0] == 0 &&
+           innermost.quotient_of(first) == innermost.quotient_of(last);
+  }
+  ATOMSPAN_FUNCTION index_t index_step() const {
+    return is_batched() ? batches.index.weights[0] : indices.stride(0);
+  }
+  ATOMSPAN_FUNCTION index_t first_bin(index_t update) const {
+    return is_batched() ? batches.axes.at(batches.first_bin, update) : 0;
+  }
+
   /// The index's position on the indexed axis, whatever its batch.
   ATOMSPAN_FUNCTION axis_position resolved(Index given) const {
     return resolve<Bounds>(as_index(given), extent);
@@ -61,7 +75,7 @@ struct scatter_keys {
   ATOMSPAN_FUNCTION axis_position bin_of(Index given, index_t update) const {
     const axis_position found = resolved(given);
     if (!is_batched() || !found.valid) return found;
-    return {batches.axes.at(batches.first_bin, update) + found.at * batches.bin_step, true};
+    return {first_bin(update) + found.at * batches.bin_step, true};
   }
   ATOMSPAN_FUNCTION index_t bin_at(index_t update) const {
     return bin_of(index(update), update).at;

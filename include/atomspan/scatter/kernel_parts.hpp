@@ -54,6 +54,42 @@ ATOMSPAN_DEVICE auto load_group(const T* first, index_t stride, int count) {
              : detail::load_spaced(first, stride, count);
 }
 
+/// Updates whose indices can be loaded in whole groups, and give their bins by one rule. The bins
+/// have 32 bits.
+template <class Index>
+struct plain_run {
+  ATOMSPAN_DEVICE bool exists() const { return indices != nullptr; }
+
+  /// The bins of the group that starts so far in, or `no_bin` for any index off the axis.
+  ATOMSPAN_DEVICE group<unsigned> bins_at(unsigned offset) const {
+    const auto loaded = detail::load_whole_group(indices + offset);
+    group<unsigned> bins;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      const auto index = static_cast<unsigned>(loaded.item[i]);
+      const bool is_inside = sizeof(Index) == 4 ? index < extent : within(loaded.item[i], extent);
+      bins.item[i] = is_inside ? first_bin + index * step : no_bin<unsigned>;
+    }
+    return bins;
+  }
+
+  const Index* indices;
+  unsigned extent;
+  unsigned first_bin;
+  unsigned step;
+};
+
+/// Of `count` updates that exist. They are none if they are not on one stretch of the indexed axis.
+template <class Keys, class Index = typename Keys::index_type>
+ATOMSPAN_DEVICE plain_run<Index> plain_run_of(const Keys& keys, index_t first, unsigned count) {
+  const Index* const indices = &keys.index(first);
+  const bool is_plain = keys.are_in_one_run(first, first + count - 1) &&
+                        detail::starts_group(indices, keys.index_step());
+  return {is_plain ? indices : nullptr, static_cast<unsigned>(keys.extent),
+          static_cast<unsigned>(keys.first_bin(first)),
+          static_cast<unsigned>(keys.is_batched() ? keys.batches.bin_step : 1)};
+}
+
 template <class To, class From>
 ATOMSPAN_DEVICE group<To> converted_group(const group<From>& values) {
   group<To> made;

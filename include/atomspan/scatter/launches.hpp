@@ -4,6 +4,8 @@
 #include <atomspan/runtime/gpu/launch.hpp>
 #include <atomspan/scatter/bucket_kernel.hpp>
 #include <atomspan/scatter/claim_kernels.hpp>
+#include <atomspan/scatter/dealing_kernel.hpp>
+#include <atomspan/scatter/dealt_grouping.hpp>
 #include <atomspan/scatter/element_kernel.hpp>
 #include <atomspan/scatter/gpu_plan.hpp>
 #include <atomspan/scatter/group_kernel.hpp>
@@ -19,6 +21,9 @@
 namespace ATOMSPAN_NAMESPACE::detail {
 
 struct gpu_call {
+  /// For a kernel that begins with `follow_last_kernel`, and comes after another of this call.
+  launch_place early() const { return {stream, true}; }
+
   call_state state;
   gpu_stream stream;
   gpu_limits limits;
@@ -99,7 +104,7 @@ static void enqueue_table(const Job& job, const gpu_call& call, index_t least_wo
   detail::launch(sum_in_table<Job>, plan.blocks, scatter_threads,
                  block_notes_bytes + 4 * plan.words, call.stream,
                  term_list<Job>(job, 0, job.bins()), sizes.terms(), call.state, sums, plan.words);
-  detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, Output(job.out),
+  detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.early(), sums, Output(job.out),
                       nullptr, 1);
 }
 
@@ -127,7 +132,7 @@ static void enqueue_buckets(const Job& job, const gpu_call& call, const bucket_p
       const unsigned blocks = helps ? plan.helpers : plan.map.buckets();
       if (blocks == 0) continue;
       detail::launch(gather_buckets<Tally, Output>, blocks, plan.gathering_threads,
-                     block_notes_bytes + plan.table_bytes, call.stream, plan, call.state, out,
+                     block_notes_bytes + plan.table_bytes, call.early(), plan, call.state, out,
                      job.scalar_component(0), helps);
     }
   }
@@ -147,33 +152,61 @@ static typename Job::inputs enqueue_packing(const Job& job, const gpu_call& call
                                 {shape.groups * group_size / Job::lanes, 1}));
 }
 
+/// They clear the scratch. If they find the rows in order, the grouping that follows is idle.
+template <class Job>
+static void enqueue_tiles(const Job& job, const gpu_call& call, const group_plan& plan) {
+  for (const bool surveys : {true, false}) {
+    detail::launch(take_tiles<typename Job::keys>, plan.dealing.tiles, sorting_threads,
+                   plan.dealing.tile_bytes(), surveys ? call.stream : call.early(), job, plan,
+                   call.state, surveys);
+  }
+}
+
+template <class Job>
+static void enqueue_dealt(const Job& job, const gpu_call& call, const group_plan& plan) {
+  const dealing_plan& dealing = plan.dealing;
+  for (const bool fills : {false, true}) {
+    const auto others =
+        fills ? static_cast<unsigned>(call.limits.multiprocessors) : dealing.map.buckets();
+    detail::launch(group_dealt<Job>, dealing.sharers + others, sorting_threads,
+                   dealing.bucket_bytes(), call.early(), job, plan, call.state, fills);
+  }
+}
+
+template <class Job>
+static void enqueue_counting(const Job& job, const gpu_call& call, const group_plan& plan) {
+  const auto group_by = [&](grouping_step step, index_t items) {
+    const index_t tiles = divided_up(items, grouping_tile);
+    // Where tiles queue for a multiprocessor, it holds more of them with fewer threads.
+    const unsigned threads = grouping_tile / (tiles > call.limits.multiprocessors ? group_size : 1);
+    const bool counts = step == grouping_step::count || step == grouping_step::all;
+    const std::size_t bytes = counts ? sizeof(tile_meeting) : sizeof(tile_lists);
+    detail::launch(group_rows<Job>, static_cast<unsigned>(tiles), threads,
+                   block_notes_bytes + bytes, counts ? call.stream : call.early(), job, plan,
+                   call.state, step);
+  };
+  if (plan.in_one_block) return group_by(grouping_step::all, 1);
+  if (plan.dealing.tiles == 0) clear_scratch(call, plan.zeroed_bytes);
+  group_by(grouping_step::count, job.updates());
+  group_by(grouping_step::allot, plan.lists_by_slots ? plan.slots : job.updates());
+  group_by(grouping_step::fill,
+           std::max(job.updates(), call.limits.multiprocessors * grouping_tile));
+}
+
 template <class Job>
 static void enqueue_groups(const Job& job, const gpu_call& call) {
   using Tally = typename Job::tally;
   using Output = typename Job::output;
   using Number = typename Job::component;
   const group_plan plan = plan_groups<Tally>(job.sizes(), call.limits);
-  const auto group_by = [&](grouping_step step, index_t items) {
-    const index_t tiles = divided_up(items, grouping_tile);
-    // Where tiles queue for a multiprocessor, it holds more of them with fewer threads.
-    const unsigned threads = grouping_tile / (tiles > call.limits.multiprocessors ? group_size : 1);
-    const std::size_t bytes = step == grouping_step::count || step == grouping_step::all
-                                  ? sizeof(tile_meeting)
-                                  : sizeof(tile_lists);
-    detail::launch(group_rows<Job>, static_cast<unsigned>(tiles), threads,
-                   block_notes_bytes + bytes, call.stream, job, plan, call.state, step);
-  };
+  if (plan.dealing.tiles != 0) detail::enqueue_tiles(job, call, plan);
+  if (plan.dealing.deals) {
+    detail::enqueue_dealt(job, call, plan);
+  } else {
+    detail::enqueue_counting(job, call, plan);
+  }
   const slab<Tally> sums{call.state.at<typename Tally::wide_word>(plan.slab),
                          plan.most_long * job.width(), call.state.notes};
-  if (plan.in_one_block) {
-    group_by(grouping_step::all, 1);
-  } else {
-    clear_scratch(call, plan.zeroed_bytes);
-    group_by(grouping_step::count, job.updates());
-    group_by(grouping_step::allot, plan.lists_by_slots ? plan.slots : job.updates());
-    group_by(grouping_step::fill,
-             std::max(job.updates(), call.limits.multiprocessors * grouping_tile));
-  }
   using Listed = listed_rows<Tally, component_t<typename Job::input_type>, Job::lanes>;
   const Listed rows{Output(job.out),
                     plan.packs_values
@@ -184,11 +217,14 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
   const bool in_groups = call.state.device_memory && within(rows.values.row_stride, 1 << 28) &&
                          rows.out.has_whole_groups(own_columns<Number>) &&
                          (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
+  // An early start keeps the last kernel's shared memory, and so leaves a long run too little
+  // cache.
+  const launch_place where(call.stream, job.updates() < 1 << 18);
   detail::launch(in_groups ? gather_lists<Listed, true> : gather_lists<Listed, false>, plan.blocks,
-                 summing_threads, 0, call.stream, rows, plan, call.state);
+                 summing_threads, 0, where, rows, plan, call.state);
   if (sums.cells != 0) {
-    detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.stream, sums, rows.out,
-                        call.state.at<long_group>(plan.long_groups),
+    detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.early(), sums, rows.out,
+                        call.state.at<large_group>(plan.long_groups),
                         in_groups ? own_columns<Number> : 1);
   }
 }

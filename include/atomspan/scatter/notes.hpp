@@ -36,9 +36,12 @@ struct call_notes {
 
   unsigned long long first_bad_complement;
   unsigned long long rows_and_lists;  // of the groups so far, in the low and high half
-  unsigned long long long_groups_and_pieces;
-  extremes positions;  // of the terms that are finite and not zero
-  extremes planes;     // of the slab, that are in use
+  unsigned long long long_and_medium_groups;
+  unsigned class_sizes[32];  // of the early lists: the medium groups, and the long ones' pieces
+  unsigned early_lists;
+  unsigned is_ordered;  // whether the runs have been listed as the groups
+  extremes positions;   // of the terms that are finite and not zero
+  extremes planes;      // of the slab, that are in use
   unsigned has_specials;
   unsigned prefers_buckets;
   unsigned has_other_bits;  // whether a value equals its element's extreme, but not bit for bit

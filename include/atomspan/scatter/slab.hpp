@@ -43,13 +43,14 @@ struct slab {
 /// has no counts for a mean. Where a thread has columns `together`, a row holds every thread's
 /// first, then every second, so that a warp's updates reach few sectors.
 template <class Tally, class Output>
-static __global__ void commit_slab(slab<Tally> sums, Output out, const long_group* groups,
+static __global__ void commit_slab(slab<Tally> sums, Output out, const large_group* groups,
                                    int together) {
+  platform::follow_last_kernel();
   const call_notes& notes = *sums.notes;
   if (notes.has_bad_index()) return;
   const index_t cells = groups == nullptr
                             ? sums.cells
-                            : static_cast<unsigned>(notes.long_groups_and_pieces) * out.width;
+                            : static_cast<unsigned>(notes.long_and_medium_groups) * out.width;
   const index_t step = index_t{gridDim.x} * blockDim.x;
   for (index_t cell = index_t{blockIdx.x} * blockDim.x + threadIdx.x; cell < cells; cell += step) {
     const index_t row = cell / out.width;

@@ -2,9 +2,9 @@
 // of the values. A term keeps only its place in the bucket, which is mostly 16 bits.
 #pragma once
 
-#include <atomspan/scatter/block_work.hpp>
 #include <atomspan/scatter/range_finder.hpp>
 #include <atomspan/scatter/terms.hpp>
+#include <atomspan/scatter/tile_sorting.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -48,7 +48,9 @@ class tile_sorter {
       __syncthreads();
       count_keys(keys);
       __syncthreads();
-      start_buckets(tile);
+      start_buckets(notes::get(), cursors_, plan_.map.buckets(),
+                    call_.at<place_half>(plan_.starts) + tile * (plan_.map.buckets() + 1),
+                    call_.at<index_t>(plan_.counts));
       __syncthreads();
       place(keys, values);
       __syncthreads();
@@ -69,28 +71,13 @@ class tile_sorter {
     return cursors_[key >> plan_.map.place_bits];
   }
 
-  /// A term without a key goes to one more bucket, which nobody reads.
-  ATOMSPAN_DEVICE unsigned no_key() const { return plan_.map.buckets() << plan_.map.place_bits; }
-
   /// This thread's keys in the tile, each as its bucket above its place.
   ATOMSPAN_DEVICE void read_keys(group<unsigned> (&keys)[rounds], index_t first,
                                  unsigned count) const {
-    bool are_keys = terms_.has_plain_indices() && count == plan_.tile;
-    if (are_keys) {
-      ATOMSPAN_UNROLL
-      for (int turn = 0; turn < rounds; ++turn) {
-        const auto indices = terms_.plain_indices(first + own_group(has_round(turn) ? turn : 0));
-        ATOMSPAN_UNROLL
-        for (int i = 0; i < group_size; ++i) {
-          const bool is_key = terms_.is_key(indices.item[i]);
-          are_keys &= is_key || Job::drops;
-          keys[turn].item[i] = is_key || !Job::drops
-                                   ? plan_.map.renumbered(static_cast<unsigned>(indices.item[i]))
-                                   : no_key();
-        }
-      }
-    }
-    if (are_keys) [[likely]]
+    const auto key_of = [&](unsigned bin) ATOMSPAN_INLINED { return plan_.map.renumbered(bin); };
+    const auto run = terms_.run_at(first, count);
+    if (run.exists() && count == plan_.tile &&
+        read_plain_keys<Job::drops>(keys, run, count, key_of, plan_.map.no_key())) [[likely]]
       return;
 
     // By way of shared memory, so that this loop need not be unrolled.
@@ -102,7 +89,7 @@ class tile_sorter {
                                              lesser(static_cast<int>(count - at), group_size));
       ATOMSPAN_UNROLL
       for (unsigned& key : found.item)
-        key = key == no_bin<unsigned> ? no_key() : plan_.map.renumbered(key);
+        key = key == no_bin<unsigned> ? plan_.map.no_key() : plan_.map.renumbered(key);
       staged[at / group_size] = found;
     }
     ATOMSPAN_UNROLL
@@ -137,35 +124,6 @@ class tile_sorter {
     }
   }
 
-  /// Turns the counts into starts.
-  ATOMSPAN_DEVICE void start_buckets(index_t tile) const {
-    const unsigned buckets = plan_.map.buckets();
-    const unsigned each = (buckets + sorting_threads - 1) / sorting_threads;
-    const unsigned first = threadIdx.x * each;
-    const unsigned last = first < buckets ? first + each : first;
-    unsigned own = 0;
-    ATOMSPAN_NO_UNROLL
-    for (unsigned bucket = first; bucket < last; ++bucket) own += cursors_[bucket];
-    const running_sum sum = notes::get().sum(own);
-    place_half* const starts = call_.at<place_half>(plan_.starts) + tile * (buckets + 1);
-    unsigned start = sum.before;
-    ATOMSPAN_NO_UNROLL
-    for (unsigned bucket = first; bucket < last; ++bucket) {
-      const unsigned count = cursors_[bucket];
-      cursors_[bucket] = start;
-      starts[bucket] = static_cast<place_half>(start);
-      if (count != 0) {
-        store_with<thread_scope::device>(add_op{}, call_.at<index_t>(plan_.counts)[bucket],
-                                         index_t{count});
-      }
-      start += count;
-    }
-    if (threadIdx.x == 0) {
-      cursors_[buckets] = sum.total;
-      starts[buckets] = static_cast<place_half>(sum.total);
-    }
-  }
-
   ATOMSPAN_DEVICE void place(const group<unsigned> (&keys)[rounds], const Number* values) const {
     constexpr int ahead = 2;
     group<Number> loaded[rounds] = {};
@@ -178,25 +136,12 @@ class tile_sorter {
   }
 
   ATOMSPAN_DEVICE void place_group(const group<unsigned>& keys, const group<Number>& values) const {
-    // On keys in order, a warp's lanes all queue for one cursor, and should do so less often.
-    unsigned differing = 0;
-    ATOMSPAN_UNROLL
-    for (const unsigned key : keys.item) differing |= key ^ keys.item[0];
-    unsigned at[group_size];
-    if (differing < plan_.map.places()) {
-      at[0] = fetch_add<thread_scope::block>(cursor_of(keys.item[0]), unsigned{group_size});
-      ATOMSPAN_UNROLL
-      for (unsigned i = 1; i < group_size; ++i) at[i] = at[0] + i;
-    } else {
-      ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i)
-        at[i] = fetch_add<thread_scope::block>(cursor_of(keys.item[i]), 1U);
-    }
+    const group<unsigned> at = take_turns(cursors_, keys, plan_.map.place_bits);
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {
-      low_[at[i]] = static_cast<place_half>(keys.item[i]);
-      if (plan_.has_high) high_[at[i]] = static_cast<place_half>(keys.item[i] >> 16);
-      if (plan_.has_values) values_[at[i]] = values.item[i];
+      low_[at.item[i]] = static_cast<place_half>(keys.item[i]);
+      if (plan_.has_high) high_[at.item[i]] = static_cast<place_half>(keys.item[i] >> 16);
+      if (plan_.has_values) values_[at.item[i]] = values.item[i];
     }
   }
 
@@ -256,6 +201,7 @@ class tile_sorter {
 template <class Job>
 static __global__ void __launch_bounds__(sorting_threads, 2)
     sort_tiles(term_list<Job> terms, bucket_plan plan, call_state call) {
+  platform::follow_last_kernel();
   if (Job::tally::gathers || call.notes->prefers_buckets != 0)
     tile_sorter<Job>(terms, plan, call).run();
 }

@@ -209,6 +209,7 @@ template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     sum_in_table(term_list<Job> terms, index_t count, call_state call,
                  slab<exact_tally<typename Job::component>> sums, unsigned room) {
+  platform::follow_last_kernel();
   table_sums<Job>(terms, count, call, sums).run(room);
 }
 

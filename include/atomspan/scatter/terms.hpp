@@ -33,6 +33,11 @@ class term_list {
     return job_.width() == 1 && first_bin_ == 0 && !job_.is_batched() &&
            detail::starts_group(job_.indices.data(), job_.indices.stride(0));
   }
+  /// The same for `count` terms, which may be of one batch among many.
+  ATOMSPAN_DEVICE plain_run<Index> run_at(index_t first, unsigned count) const {
+    const bool is_whole = job_.width() == 1 && first_bin_ == 0 && bins_ == job_.bins();
+    return is_whole ? detail::plain_run_of(job_, first, count) : plain_run<Index>{};
+  }
   ATOMSPAN_DEVICE bool has_plain_values() const {
     return !job_.is_scalar() && values_.is_linear && (!Job::has_rows || are_in_order_) &&
            detail::starts_group(values_.data, values_.step);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomspan/arch/cuda/lanes.hpp>
+#include <atomspan/arch/cuda/ptx.hpp>
 #include <atomspan/arch/gpu/block.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail::gpu_backend {
@@ -18,6 +19,13 @@ ATOMSPAN_DEVICE bool meet_remaining() {
 }
 
 inline constexpr bool device_memory_is_faster = false;
+
+/// The first thing in a kernel that may be started before the last one ends. It waits for that one
+/// and its writes, and then lets the next start.
+ATOMSPAN_DEVICE void follow_last_kernel() {
+  if constexpr (architecture >= 90)
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+}
 
 // Every lane of the warp must make these calls.
 ATOMSPAN_DEVICE unsigned warp_lanes() { return 32; }

@@ -15,6 +15,8 @@ ATOMSPAN_DEVICE bool meet_remaining() {
 
 inline constexpr bool device_memory_is_faster = true;
 
+ATOMSPAN_DEVICE void follow_last_kernel() {}
+
 // Every lane of the wavefront must make these calls.
 ATOMSPAN_DEVICE unsigned warp_lanes() { return static_cast<unsigned>(warpSize); }
 ATOMSPAN_DEVICE lane_mask lanes_where(bool condition) { return __ballot(condition); }

@@ -58,6 +58,33 @@ static inline void allow_shared_bytes(const void* kernel, std::size_t bytes) {
                     most_shared_bytes());
 }
 
+/// Whether this file's kernels, as this device runs them, were built for Hopper or later.
+static inline bool can_start_early(const void* kernel) {
+  // Asking takes about as long as an early start saves.
+  thread_local int asked_device = -1;
+  thread_local bool can = false;
+  if (const int device = current_device(); device != asked_device) {
+    cudaFuncAttributes built{};
+    ATOMSPAN_GPU_CALL(FuncGetAttributes, &built, kernel);
+    can = built.ptxVersion >= 90;
+    asked_device = device;
+  }
+  return can;
+}
+
+/// Lets a kernel's blocks start while the last one in the stream ends. The kernel must begin with
+/// `follow_last_kernel`. False, with no launch, on an older GPU, or for a graph.
+static inline bool try_launch_early(const void* kernel, unsigned blocks, unsigned threads,
+                                    void** arguments, std::size_t shared_bytes, gpu_stream stream) {
+  if (!can_start_early(kernel) || is_capturing(stream)) return false;
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t setting{dim3(blocks), dim3(threads), shared_bytes, stream, &early, 1};
+  ATOMSPAN_GPU_CALL(LaunchKernelExC, &setting, kernel, arguments);
+  return true;
+}
+
 static inline memory_facts describe_memory(const void* pointer) {
   const int device = current_device();
   cudaPointerAttributes found{};

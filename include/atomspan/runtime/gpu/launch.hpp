@@ -10,25 +10,36 @@
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
+/// A stream, and whether a kernel may be started there before the last one ends.
+struct launch_place {
+  launch_place(gpu_stream given, bool early = false) : stream(given), is_early(early) {}
+
+  gpu_stream stream;
+  bool is_early;
+};
+
 template <class... Parameters>
 static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-                   std::size_t shared_bytes, gpu_stream stream,
+                   std::size_t shared_bytes, launch_place where,
                    std::type_identity_t<Parameters>... arguments) {
   void* pointers[] = {std::addressof(arguments)...};
   const auto* const entry = reinterpret_cast<const void*>(kernel);
   allow_shared_bytes(entry, shared_bytes);
+  if (where.is_early &&
+      try_launch_early(entry, blocks, threads, pointers, shared_bytes, where.stream))
+    return;
   ATOMSPAN_GPU_CALL(LaunchKernel, entry, dim3(blocks), dim3(threads), pointers, shared_bytes,
-                    stream);
+                    where.stream);
 }
 
 /// For a kernel that strides over `total` items.
 template <class... Parameters>
-static void launch_over(std::int64_t total, void (*kernel)(Parameters...), gpu_stream stream,
+static void launch_over(std::int64_t total, void (*kernel)(Parameters...), launch_place where,
                         std::type_identity_t<Parameters>... arguments) {
   constexpr unsigned threads = 256;
   const std::int64_t blocks =
       std::min<std::int64_t>(total / threads + 1, 8 * std::int64_t{multiprocessor_count()});
-  detail::launch(kernel, static_cast<unsigned>(blocks), threads, 0, stream, arguments...);
+  detail::launch(kernel, static_cast<unsigned>(blocks), threads, 0, where, arguments...);
 }
 
 /// Throws unless a kernel can use the span. Returns whether it is ordinary device memory.

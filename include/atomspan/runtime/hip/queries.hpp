@@ -136,4 +136,11 @@ static inline int most_shared_bytes() {
 }
 static inline void allow_shared_bytes(const void* /*kernel*/, std::size_t /*bytes*/) {}
 
+/// HIP cannot start a kernel before the last one ends.
+static inline bool try_launch_early(const void* /*kernel*/, unsigned /*blocks*/,
+                                    unsigned /*threads*/, void** /*arguments*/,
+                                    std::size_t /*shared_bytes*/, gpu_stream /*stream*/) {
+  return false;
+}
+
 }  // namespace ATOMSPAN_NAMESPACE::detail
