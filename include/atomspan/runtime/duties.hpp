@@ -125,7 +125,7 @@ static_assert(faults<fault> && lanes<target::lane_mask> && blocks<unsigned long 
 template <class Mask>
 concept warps = requires {
   { platform::dynamic_shared_memory() } -> is<void*>;
-  platform::follow_last_kernel();  // waits for it, if this one was launched early
+  platform::follow_last_kernel(true);  // waits for it, if this one was launched early
   { platform::warp_lanes() } -> is<unsigned>;
   { platform::lanes_where(true) } -> is<Mask>;
   { platform::from_lane(1U, 1) } -> is<unsigned>;

@@ -156,6 +156,7 @@ template <class Tally, class Float, class Word>
 ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,
                                         int kinds, index_t count) {
   const auto ref = make_relaxed_ref<thread_scope::device>(*element);
+  if constexpr (Tally::averages) return ref.store(Tally::result({}, words, window, kinds, count));
   Float seen = ref.load();
   while (!ref.compare_exchange_strong(seen, Tally::result(seen, words, window, kinds, count))) {
   }

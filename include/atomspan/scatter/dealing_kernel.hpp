@@ -40,7 +40,7 @@ ATOMSPAN_DEVICE void deal_tile(const Keys& keys, const group_plan& whole, const 
   __syncthreads();
 
   unsigned* const dealt = call.at<unsigned>(whole.places) + tile.first();
-  if (keys.is_batched() && !keys.batches.value_row.is_identity()) {
+  if (!keys.has_values_in_order()) {
     ATOMSPAN_NO_UNROLL
     for (unsigned i = threadIdx.x; i < count; i += sorting_threads) {
       const unsigned update = plan.row_in(items[i]);

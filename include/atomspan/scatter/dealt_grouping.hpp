@@ -252,7 +252,7 @@ class bucket_grouper {
 template <class Job>
 static __global__ void __launch_bounds__(sorting_threads, 2)
     group_dealt(Job job, group_plan plan, call_state call, bool fills) {
-  platform::follow_last_kernel();
+  platform::follow_last_kernel(!fills || plan.gathers_at_once);
   if (fills && blockIdx.x >= plan.dealing.sharers) {
     detail::finish_groups(job, plan, call, plan.dealing.sharers);
   } else if (call.notes->is_ordered == 0) {

@@ -96,7 +96,8 @@ class list_gatherer {
         plan_(plan),
         call_(call),
         early_(call.notes->early_lists),
-        total_(early_ + static_cast<unsigned>(call.notes->rows_and_lists >> 32)) {
+        total_(call.notes->unless_stopped(
+            early_ + static_cast<unsigned>(call.notes->rows_and_lists >> 32))) {
     const unsigned lane = own % plan.band_threads;
     first_column_ = index_t{own - lane} * columns + lane * together;
     values_ = rows.values.at(0, first_column_);
@@ -276,7 +277,7 @@ static __global__ void __launch_bounds__(summing_threads, resident_summers / sum
     gather_lists(Listed rows, group_plan plan, call_state call) {
   platform::follow_last_kernel();
   const unsigned thread = blockIdx.x * summing_threads + threadIdx.x;
-  if (thread / plan.row_threads >= plan.lists_at_once || call.notes->has_bad_index()) return;
+  if (thread / plan.row_threads >= plan.lists_at_once) return;
   list_gatherer<Listed, InGroups>(rows, plan, call, thread % plan.row_threads)
       .run(thread / plan.row_threads);
 }

@@ -68,6 +68,9 @@ struct group_plan {
   bool packs_values;    // into dense rows, in the order of the updates
   bool lists_by_slots;  // whether groups are found by looking at every slot, or at every row
 
+  // A block that starts beside the last kernel's keeps their split of the cache and shared memory,
+  // which slows a long gathering.
+  bool gathers_at_once;
   unsigned row_threads;   // that share a row, in bands
   unsigned band_threads;  // a multiple of the lanes in a vector
   unsigned lists_at_once;
@@ -118,6 +121,7 @@ group_plan plan_groups(scatter_sizes sizes, gpu_limits gpu) {
   plan.in_one_block = rows <= grouping_tile && slab_bytes <= (256 << 10);
   plan.lists_by_slots = !plan.is_hashed && !plan.in_one_block && plan.slots <= rows / 4;
 
+  plan.gathers_at_once = rows < 1 << 18;
   const index_t needed = divided_up(width, own_columns<Number>);
   const index_t bands = divided_up(needed, 32);
   plan.band_threads =

@@ -33,7 +33,7 @@ ATOMSPAN_DEVICE void fill_order(const Keys& keys, const group_plan& plan, const 
 template <class Job>
 static __global__ void __launch_bounds__(scatter_threads, 1)
     group_rows(Job job, group_plan plan, call_state call, grouping_step step) {
-  platform::follow_last_kernel();
+  platform::follow_last_kernel(step != grouping_step::fill || plan.gathers_at_once);
   const bool all = step == grouping_step::all;
   if (all) clear_in_block(call, plan.zeroed_bytes);
   if (all) __syncthreads();

@@ -54,6 +54,11 @@ struct scatter_keys {
     return !is_batched() || batches.axes.at(batches.repeat, update) == 0;
   }
 
+  /// Whether each update's row of values has its own number.
+  ATOMSPAN_FUNCTION bool has_values_in_order() const {
+    return !is_batched() || batches.value_row.is_identity();
+  }
+
   /// Whether these updates and those between lie on the innermost axis, and it is the indexed one.
   ATOMSPAN_FUNCTION bool are_in_one_run(index_t first, index_t last) const {
     if (!is_batched()) return true;

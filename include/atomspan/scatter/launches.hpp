@@ -217,11 +217,8 @@ static void enqueue_groups(const Job& job, const gpu_call& call) {
   const bool in_groups = call.state.device_memory && within(rows.values.row_stride, 1 << 28) &&
                          rows.out.has_whole_groups(own_columns<Number>) &&
                          (job.is_scalar() || rows.values.has_whole_groups(own_columns<Number>));
-  // An early start keeps the last kernel's shared memory, and so leaves a long run too little
-  // cache.
-  const launch_place where(call.stream, job.updates() < 1 << 18);
   detail::launch(in_groups ? gather_lists<Listed, true> : gather_lists<Listed, false>, plan.blocks,
-                 summing_threads, 0, where, rows, plan, call.state);
+                 summing_threads, 0, call.early(), rows, plan, call.state);
   if (sums.cells != 0) {
     detail::launch_over(sums.cells, commit_slab<Tally, Output>, call.early(), sums, rows.out,
                         call.state.at<large_group>(plan.long_groups),

@@ -16,8 +16,13 @@ struct extremes {
   /// Atomically. Most calls only read.
   template <thread_scope Scope>
   ATOMSPAN_DEVICE void include(int low, int high) {
-    raise_to<Scope>(least_complement, ~static_cast<unsigned>(low));
-    raise_to<Scope>(most, static_cast<unsigned>(high));
+    using raising = reducer<maximum_op, unsigned>;
+    const extremes seen{make_relaxed_ref<Scope>(least_complement).load(),
+                        make_relaxed_ref<Scope>(most).load()};
+    const extremes own{~static_cast<unsigned>(low), static_cast<unsigned>(high)};
+    if (seen.least_complement < own.least_complement)
+      raising::commit<Scope, assume::nothing>(&least_complement, own.least_complement);
+    if (seen.most < own.most) raising::commit<Scope, assume::nothing>(&most, own.most);
   }
 
   template <thread_scope Scope, class Word>
@@ -33,6 +38,11 @@ struct extremes {
 /// The head of a call's scratch, which starts as zeros.
 struct call_notes {
   ATOMSPAN_FUNCTION bool has_bad_index() const { return first_bad_complement != 0; }
+  /// Zero after a bad index. It has no branch, so that all the notes take one trip to memory.
+  template <class Count>
+  ATOMSPAN_FUNCTION Count unless_stopped(Count count) const {
+    return count * Count{!has_bad_index()};
+  }
 
   unsigned long long first_bad_complement;
   unsigned long long rows_and_lists;  // of the groups so far, in the low and high half

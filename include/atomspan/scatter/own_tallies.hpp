@@ -63,11 +63,16 @@ class own_states {
 
 /// Adds a double that is a whole number of Float's least units, and returns its position.
 template <class Tally, class Float = typename Tally::number>
-ATOMSPAN_RARE_DEVICE int add_part(slab<Tally> sums, index_t cell, double part) {
+ATOMSPAN_DEVICE int add_part(slab<Tally> sums, index_t cell, double part) {
   const split_float<double> split(part);
   const int position = split.position + float_range<double>::least - float_range<Float>::least;
   sums.add(cell, split.significand >> greater(-position, 0), greater(position, 0));
   return greater(position, 0);
+}
+
+template <class Tally>
+ATOMSPAN_RARE_DEVICE int add_rare_part(slab<Tally> sums, index_t cell, double part) {
+  return add_part(sums, cell, part);
 }
 
 /// Two parts hold floats over 70 binades exactly, and three hold doubles over 90.
@@ -75,6 +80,7 @@ template <class Tally, int Count>
 class own_sums {
   using Float = typename Tally::number;
   static constexpr int parts = sizeof(Float) == 8 ? 3 : 2;
+  static constexpr int batch_bits = 3;
 
  public:
   /// Narrower floats mostly lie so close that plain doubles add a whole batch exactly.
@@ -88,21 +94,12 @@ class own_sums {
         after_row();
       });
     };
-    double terms[Count] = {};
     if constexpr (sizeof(Float) < 8) {
-      range_finder<Float> range;
-      if (are_close_ && count > 1) {
-        for_terms(
-            [&](int j, Float term) ATOMSPAN_INLINED {
-              range.include(term);
-              terms[j] = plus(terms[j], detail::as_double(term));
-            },
-            []() ATOMSPAN_INLINED {});
-        static_assert(Most <= 1 << 3);
-        are_close_ = range.spans_at_most(53 - 3 - float_range<Float>::precision);
-        if (are_close_) return add(terms);
-      }
+      static_assert(Most <= 1 << batch_bits);
+      if (are_close_) are_close_ = try_add_plainly<platform::enclosed_sum>(for_terms);
+      if (are_close_) return;
     }
+    double terms[Count] = {};
     for_terms([&](int j, Float term) ATOMSPAN_INLINED { terms[j] = detail::as_double(term); },
               [&]() ATOMSPAN_INLINED { add(terms); });
   }
@@ -132,7 +129,9 @@ class own_sums {
     for (int i = 0; i < parts * Count; ++i) {
       const double part = parts_[i / Count][i % Count];
       if ((due >> i % Count & 1U) == 0 || is_zero(part)) continue;
-      const int position = add_part(sums, cell_of(i % Count), part);
+      // A call waits for the loads that are under way.
+      const int position = i < Count ? add_part(sums, cell_of(i), part)
+                                     : add_rare_part(sums, cell_of(i % Count), part);
       lowest = lesser(lowest, position);
       highest = greater(highest, position);
     }
@@ -141,6 +140,40 @@ class own_sums {
   }
 
  private:
+  /// It changes nothing unless that is exact.
+  template <class Enclosed, class ForTerms>
+  ATOMSPAN_DEVICE bool try_add_plainly(const ForTerms& for_terms) {
+    Enclosed sums[Count];
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) sums[j] = Enclosed(parts_[0][j]);
+    for_terms([&](int j, Float term) ATOMSPAN_INLINED { sums[j].add(detail::as_double(term)); },
+              []() ATOMSPAN_INLINED {});
+    // The gap between sums of floats is no subnormal double, so its high half tells.
+    unsigned gaps = 0;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) gaps |= static_cast<unsigned>(to_word(sums[j].gap()) >> 32);
+    if (gaps << 1 != 0) return false;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) parts_[0][j] = sums[j].above();
+    return true;
+  }
+
+  /// The same by the terms' exponents, where sums cannot be enclosed.
+  template <one_of<void> Enclosed, class ForTerms>
+  ATOMSPAN_DEVICE bool try_add_plainly(const ForTerms& for_terms) {
+    double sums[Count] = {};
+    range_finder<Float> range;
+    for_terms(
+        [&](int j, Float term) ATOMSPAN_INLINED {
+          range.include(term);
+          sums[j] = plus(sums[j], detail::as_double(term));
+        },
+        []() ATOMSPAN_INLINED {});
+    if (!range.spans_at_most(53 - batch_bits - float_range<Float>::precision)) return false;
+    add(sums);
+    return true;
+  }
+
   /// It uses the terms up.
   ATOMSPAN_DEVICE void add(double (&terms)[Count]) {
     ATOMSPAN_UNROLL

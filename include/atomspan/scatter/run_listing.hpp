@@ -78,14 +78,9 @@ class tile_runs {
     const running_sum sums[] = {notes::get().sum(counts[0]), notes::get().sum(counts[1])};
     tile.for_rounds([&](unsigned turn, unsigned own, const group<unsigned>& bins) ATOMSPAN_INLINED {
       const unsigned shift = turn % 2 * 16;
-      unsigned at = count_ + (sums[turn / 2].before >> shift & 0xffffU);
+      const unsigned at = count_ + (sums[turn / 2].before >> shift & 0xffffU);
       count_ += sums[turn / 2].total >> shift & 0xffffU;
-      ATOMSPAN_UNROLL
-      for (unsigned i = 0; i < group_size; ++i) {
-        if (bins.item[i] == no_bin<unsigned>) continue;
-        bins_[at] = bins.item[i];
-        rows_[at++] = static_cast<unsigned short>(own + i);
-      }
+      put(bins, own, at);
     });
     __syncthreads();
   }
@@ -93,9 +88,15 @@ class tile_runs {
   ATOMSPAN_DEVICE void survey(tile_survey& made) const {
     unsigned falls = 0;
     unsigned leading = 0;
-    for (unsigned i = threadIdx.x; i < count_; i += sorting_threads) {
-      falls |= i != 0 && bins_[i] < bins_[i - 1] ? 1U : 0U;
-      leading += bins_[i] == bins_[0] ? 1U : 0U;
+    for (unsigned own = threadIdx.x * group_size; own < count_; own += tile_round) {
+      const group<unsigned> bins = load_whole_group(bins_ + own);
+      unsigned before = bins_[own == 0 ? 0 : own - 1];
+      ATOMSPAN_UNROLL
+      for (unsigned i = 0; i < group_size; ++i) {
+        falls |= own + i < count_ && bins.item[i] < before ? 1U : 0U;
+        leading += own + i < count_ && bins.item[i] == bins_[0] ? 1U : 0U;
+        before = bins.item[i];
+      }
     }
     const unsigned total = notes::get().sum(falls << 16 | leading).total;
     if (threadIdx.x != 0) return;
@@ -108,9 +109,13 @@ class tile_runs {
   ATOMSPAN_DEVICE void list(const Keys& keys, const group_plan& plan, const call_state& call,
                             tile_context context) const {
     unsigned* const order = call.at<unsigned>(plan.order) + context.rows_before;
-    ATOMSPAN_NO_UNROLL
-    for (unsigned i = threadIdx.x; i < count_; i += sorting_threads)
-      order[i] = plan.values_of(keys, first_ + rows_[i]);
+    if (keys.has_values_in_order()) {
+      for (unsigned i = threadIdx.x; i < count_; i += sorting_threads) order[i] = first_ + rows_[i];
+    } else {
+      ATOMSPAN_NO_UNROLL
+      for (unsigned i = threadIdx.x; i < count_; i += sorting_threads)
+        order[i] = plan.values_of(keys, first_ + rows_[i]);
+    }
 
     const unsigned runs = find_runs(context.is_continued != 0);
     const unsigned short* const starts = rows_;
@@ -133,6 +138,28 @@ class tile_runs {
   }
 
  private:
+  /// Those of a group's rows that have a bin, from `at` on.
+  ATOMSPAN_DEVICE void put(const group<unsigned>& bins, unsigned row, unsigned at) const {
+    group<unsigned short> rows;
+    bool is_whole = at % group_size == 0;
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < group_size; ++i) {
+      rows.item[i] = static_cast<unsigned short>(row + i);
+      is_whole &= bins.item[i] != no_bin<unsigned>;
+    }
+    if (is_whole) {
+      *reinterpret_cast<group<unsigned>*>(bins_ + at) = bins;
+      *reinterpret_cast<group<unsigned short>*>(rows_ + at) = rows;
+      return;
+    }
+    ATOMSPAN_UNROLL
+    for (unsigned i = 0; i < group_size; ++i) {
+      if (bins.item[i] == no_bin<unsigned>) continue;
+      bins_[at] = bins.item[i];
+      rows_[at++] = rows.item[i];
+    }
+  }
+
   /// Puts the start of each run that begins here in place of the rows, and returns their number.
   ATOMSPAN_DEVICE unsigned find_runs(bool is_continued) const {
     // An odd number for each thread keeps the lanes in different banks.

@@ -47,10 +47,9 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const large_gro
                                    int together) {
   platform::follow_last_kernel();
   const call_notes& notes = *sums.notes;
-  if (notes.has_bad_index()) return;
-  const index_t cells = groups == nullptr
-                            ? sums.cells
-                            : static_cast<unsigned>(notes.long_and_medium_groups) * out.width;
+  const extremes planes = notes.planes;
+  const index_t in_groups = static_cast<unsigned>(notes.long_and_medium_groups) * out.width;
+  const index_t cells = notes.unless_stopped(groups == nullptr ? sums.cells : in_groups);
   const index_t step = index_t{gridDim.x} * blockDim.x;
   for (index_t cell = index_t{blockIdx.x} * blockDim.x + threadIdx.x; cell < cells; cell += step) {
     const index_t row = cell / out.width;
@@ -59,8 +58,8 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const large_gro
         out.at(groups == nullptr ? row : groups[row].bin, spread % out.width + spread / out.width);
     const auto* const words = sums.words + cell;
     if constexpr (Tally::is_exact) {
-      const int first = notes.planes.empty() ? 0 : notes.planes.least();
-      const digit_window window{32 * first, notes.planes.greatest() + 1 - first};
+      const int first = planes.empty() ? 0 : planes.least();
+      const digit_window window{32 * first, planes.greatest() + 1 - first};
       const auto kinds = static_cast<int>(words[Tally::most_words * sums.cells]);
       const sum_words<const lib::int64_t> digits{words + first * sums.cells, sums.cells};
       // These loads go side by side, and those of the rounding then hit the cache.

@@ -26,7 +26,7 @@ class term_list {
         values_(job.values),
         first_bin_(first_bin),
         bins_(static_cast<unsigned>(bins)),
-        are_in_order_(!job.is_batched() || job.batches.value_row.is_identity()) {}
+        are_in_order_(job.has_values_in_order()) {}
 
   /// Whether there is an index for each term, and a group of them is one load.
   ATOMSPAN_DEVICE bool has_plain_indices() const {

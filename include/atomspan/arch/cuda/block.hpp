@@ -21,10 +21,12 @@ ATOMSPAN_DEVICE bool meet_remaining() {
 inline constexpr bool device_memory_is_faster = false;
 
 /// The first thing in a kernel that may be started before the last one ends. It waits for that one
-/// and its writes, and then lets the next start.
-ATOMSPAN_DEVICE void follow_last_kernel() {
-  if constexpr (architecture >= 90)
-    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+/// and its writes. The next may then start at once, or else when this one's blocks have ended.
+ATOMSPAN_DEVICE void follow_last_kernel(bool lets_next_start = true) {
+  if constexpr (architecture >= 90) {
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (lets_next_start) asm volatile("griddepcontrol.launch_dependents;");
+  }
 }
 
 // Every lane of the warp must make these calls.

@@ -15,7 +15,7 @@ ATOMSPAN_DEVICE bool meet_remaining() {
 
 inline constexpr bool device_memory_is_faster = true;
 
-ATOMSPAN_DEVICE void follow_last_kernel() {}
+ATOMSPAN_DEVICE void follow_last_kernel(bool /*lets_next_start*/ = true) {}
 
 // Every lane of the wavefront must make these calls.
 ATOMSPAN_DEVICE unsigned warp_lanes() { return static_cast<unsigned>(warpSize); }

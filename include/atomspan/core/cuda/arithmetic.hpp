@@ -20,6 +20,24 @@ ATOMSPAN_DEVICE double exact_sum(double a, double b) { return __dadd_rn(a, b); }
 ATOMSPAN_DEVICE double exact_product(double a, double b) { return __dmul_rn(a, b); }
 ATOMSPAN_DEVICE double exact_fma(double a, double b, double c) { return __fma_rn(a, b, c); }
 
+/// A sum rounded up and down at every step. It is exact if both agree, and are finite.
+class enclosed_sum {
+ public:
+  enclosed_sum() = default;
+  ATOMSPAN_DEVICE explicit enclosed_sum(double start) : above_(start), below_(start) {}
+
+  ATOMSPAN_DEVICE void add(double term) {
+    above_ = __dadd_ru(above_, term);
+    below_ = __dadd_rd(below_, term);
+  }
+  ATOMSPAN_DEVICE double above() const { return above_; }
+  ATOMSPAN_DEVICE double gap() const { return __dadd_rn(above_, -below_); }
+
+ private:
+  double above_ = 0;
+  double below_ = 0;
+};
+
 /// nvcc does not find the carry chain by itself.
 ATOMSPAN_DEVICE int96 sum_of(int96 a, int96 b) {
   asm("{add.cc.u32 %0, %3, %6; addc.cc.u32 %1, %4, %7; addc.u32 %2, %5, %8;}"

@@ -25,6 +25,9 @@ __attribute__((device)) binary16 to_binary16(float value);
 
 using detail::sum_of;
 
+/// An instruction cannot choose its rounding.
+using enclosed_sum = void;
+
 ATOMSPAN_DEVICE int leading_zeros(unsigned long long bits) { return __builtin_clzll(bits); }
 
 // Doubles are never flushed, so where floats are, they are computed as doubles. The conversions
