@@ -20,7 +20,7 @@ TEST_CASE("sums of 16-bit floats are exact") {
 }
 
 #if GPU_BUILD
-TEST_CASE("buckets are exact in sections, and when the helpers' entries do not fit") {
+TEST_CASE("buckets are exact in sections, whether the helpers' entries fit or not") {
   std::mt19937_64 random(5);
   const auto draw = [&] { return draw_term<float>(spread::wide, random); };
   const scatter_case<float, int> posed({keys::clustered, 140'001, 40'000}, draw, draw);
@@ -35,12 +35,16 @@ TEST_CASE("buckets are exact in sections, and when the helpers' entries do not f
   detail::bucket_plan plan =
       detail::plan_sections<detail::exact_tally<float>>(job.sizes(), limits, 15, 0);
   plan.heavy_terms = 1 << 14;
-  plan.helper_bytes = 16;
   const support::buffer<std::byte> scratch(plan.bytes);
-  detail::enqueue_buckets(
-      job,
-      {{reinterpret_cast<detail::call_notes*>(scratch.data()), nullptr, true}, nullptr, limits},
-      plan);
-  CHECK(std::ranges::equal(out.read(), exact_results(posed), {}, bits_of<float>, bits_of<float>));
+  for (const index_t helper_bytes : {plan.helper_bytes, index_t{16}}) {
+    CAPTURE(helper_bytes);
+    plan.helper_bytes = helper_bytes;
+    support::copy_bytes(out.data(), posed.before.data(), out.bytes());
+    detail::enqueue_buckets(
+        job,
+        {{reinterpret_cast<detail::call_notes*>(scratch.data()), nullptr, true}, nullptr, limits},
+        plan);
+    CHECK(std::ranges::equal(out.read(), exact_results(posed), {}, bits_of<float>, bits_of<float>));
+  }
 }
 #endif

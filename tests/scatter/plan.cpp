@@ -136,6 +136,36 @@ TEST_CASE("rows of a loop that always writes get relief from hot bins") {
     CHECK(plan_of<add_op, unsigned char>(sizes, h100).strategy == gpu_strategy::groups);
 }
 
+TEST_CASE("the scenario of one key over many bins has a bucket that gets helpers") {
+  const auto scenarios = testing::element_scenarios();
+  const auto asked = std::ranges::find_if(scenarios, [](const testing::scenario& each) {
+    return each.kind == testing::keys::one && each.bins > 10000;
+  });
+  REQUIRE(asked != scenarios.end());
+  for (const gpu_limits gpu : gpus) {
+    const auto plan = plan_buckets<exact_tally<float>>({asked->count, asked->bins, 1, false}, gpu);
+    CHECK((plan.helpers != 0 && plan.heavy_terms < asked->count));
+  }
+}
+
+TEST_CASE("few updates by a loop get a table only where they would queue") {
+  using bytes = reducer<add_op, unsigned char>;
+  using maxima = reducer<maximum_op, float>;
+  using enum stream_strategy;
+  CHECK(plan_stream<bytes>({4096, 16, 1, false}, h100, false).strategy == elements_in_copies);
+  CHECK(plan_stream<bytes>({4096, 8192, 1, false}, h100, false).strategy == elements_straight);
+  CHECK(plan_stream<bytes>({1000, 256, 3, true}, h100, false).strategy == rows_singly);
+  CHECK(plan_stream<maxima>({1000, 16, 64, true}, h100, false).strategy == rows_singly);
+  CHECK(plan_stream<maxima>({100'000, 16, 3, true}, h100, false).strategy == rows_in_table);
+}
+
+TEST_CASE("host threads share the updates wherever each has room for a copy of the output") {
+  using tally = tally_for<unordered_add_op, float>;
+  CHECK(plan_on_host<tally>({1 << 26, 1 << 22, 1, false}, 16).strategy ==
+        host_strategy::private_copies);
+  CHECK(plan_on_host<tally>({1 << 26, 1 << 24, 1, false}, 16).strategy == host_strategy::in_place);
+}
+
 TEST_CASE("an unordered sum of floats or doubles takes no scratch") {
   for (const scatter_sizes& sizes :
        {scatter_sizes{1 << 26, 1 << 24, 1, false}, {1 << 20, 50000, 128, true}}) {

@@ -51,6 +51,7 @@ inline std::vector<scenario> element_scenarios() {
           {keys::skewed, 140001, 300000},
           {keys::short_runs, 50001, 70001, 1, true},
           {keys::clustered, 140001, 40000},
+          {keys::one, 140001, 40000},
           {keys::uniform, 3000, 1'100'000}};
 }
 

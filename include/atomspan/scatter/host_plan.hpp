@@ -38,8 +38,9 @@ host_plan plan_on_host(scatter_sizes sizes, index_t threads) {
   if (elements == 0 || (threads == 1 && !Tally::gathers)) return {host_strategy::in_place, threads};
 
   const index_t room = sizes.most_scratch(sizeof(typename Tally::number)) / threads;
-  const index_t most_private =
-      std::min(threads == 1 ? index_t{1} << 23 : 1 << 19, room / host_table<Tally>::cell_bytes);
+  // Beyond these, buckets are faster. Without them, each thread would read all the indices.
+  const index_t most_gaining = threads == 1 || !Tally::gathers ? 1 << 23 : 1 << 19;
+  const index_t most_private = std::min(most_gaining, room / host_table<Tally>::cell_bytes);
   if (elements <= std::min(most_private, sizes.terms() / threads + 256))
     return {host_strategy::private_copies, threads};
   if (!Tally::gathers) return {host_strategy::in_place, threads};

@@ -42,12 +42,11 @@ class host_sums {
     if constexpr (sizeof(Float) < 8) {
       const auto bits = to_word(value);
       const scaling& how = scalings[bits >> fraction_bits<Float>];
-      const auto amount = static_cast<lib::int64_t>(bits * how.factor + how.bias);
-      // A zero may go anywhere, and a branch for it would often be guessed wrong.
-      const int plane = amount == 0 ? first_ : how.plane;
-      if (static_cast<unsigned>(plane - first_) >= starts_) [[unlikely]]
+      const lib::uint64_t amount = bits * how.factor + how.bias;
+      const entrance& way = entrances_.data()[how.plane];
+      if (amount >= way.beyond) [[unlikely]]
         return add_unusual(cell, value);
-      add(plane, cell, amount);
+      add_to(way.words[cell], how.plane, cell, static_cast<lib::int64_t>(amount));
     } else {
       const term split(value);
       const int position = split.significand == 0 ? 32 * first_ : split.position + offset;
@@ -59,7 +58,7 @@ class host_sums {
   }
 
   /// Brings the word that a term of the usual size will want into the cache.
-  void prefetch(index_t cell) const { __builtin_prefetch(at(busy_, cell), 1); }
+  void prefetch(index_t cell) const { __builtin_prefetch(busy_ + cell, 1); }
 
   /// After this, threads may absorb it side by side.
   void make_room_for(const host_sums& other) {
@@ -103,6 +102,13 @@ class host_sums {
     int plane;
   };
 
+  /// Where a plane's terms go. One out of use takes only zeros, which may go anywhere: a branch for
+  /// them would often be guessed wrong.
+  struct entrance {
+    lib::int64_t* words = nullptr;
+    lib::uint64_t beyond = 0;  // the least amount that it refuses, as an unsigned number
+  };
+
   static constexpr auto scalings = [] {
     constexpr int exponents = sizeof(Float) < 8 ? term::special + 2 : 0;
     std::array<scaling, 2 * std::size_t{exponents}> made{};
@@ -113,7 +119,7 @@ class host_sums {
       const auto excess = static_cast<lib::uint64_t>(head - (head % exponents == 0 ? 0 : 1))
                           << fraction_bits<Float>;
       made.data()[head] = {factor, 0 - excess * factor,
-                           head % exponents == exponents - 1 ? -1 : position / 32};
+                           head % exponents == exponents - 1 ? most_planes : position / 32};
     }
     return made;
   }();
@@ -122,7 +128,9 @@ class host_sums {
   int kinds_in(index_t cell) const { return has_specials_ ? kinds_[cell] : 0; }
 
   void add(int plane, index_t cell, lib::int64_t amount) {
-    lib::int64_t& word = *at(plane, cell);
+    add_to(*at(plane, cell), plane, cell, amount);
+  }
+  void add_to(lib::int64_t& word, int plane, index_t cell, lib::int64_t amount) {
     if (__builtin_add_overflow(word, amount, &word)) [[unlikely]]
       carry(plane + 1, cell, word < 0);
   }
@@ -154,10 +162,14 @@ class host_sums {
   }
 
   void widen(int first, int end) {
-    if (first_ == end_) busy_ = first_ = end_ = first;
+    if (first_ == end_) busy_ = at(first_ = end_ = first, 0);
     while (first < first_) std::fill_n(at(--first_, 0), cells_, 0);
     while (end_ < end) std::fill_n(at(end_++, 0), cells_, 0);
     starts_ = static_cast<unsigned>(end_ - first_ - (own_planes - 1));
+    for (int plane = 0; plane < std::ssize(entrances_); ++plane) {
+      const bool is_open = plane >= first_ && plane < end_;
+      entrances_.data()[plane] = {at(is_open ? plane : first_, 0), is_open ? ~0ULL : 1};
+    }
   }
 
   index_t cells_;
@@ -166,9 +178,11 @@ class host_sums {
   unfilled_array<unsigned char> kinds_;
   int first_ = 0;
   int end_ = 0;
-  int busy_ = 0;         // the plane of the first term
-  unsigned starts_ = 0;  // the planes from the first on, in which a term may start
+  lib::int64_t* busy_ = words_.data();  // the plane of the first term
+  unsigned starts_ = 0;                 // the planes from the first on, in which a term may start
   bool has_specials_ = false;
+  std::array<entrance, sizeof(Float) < 8 ? most_planes + 1 : 0>
+      entrances_{};  // the last is for specials
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

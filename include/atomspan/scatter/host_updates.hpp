@@ -49,8 +49,8 @@ class host_values {
 
   /// A function from a column to that component of the update's values.
   auto row(index_t update) const {
-    return [rows = rows_, at = job_->value_row(update)](index_t column) {
-      return converted<typename Job::component>(read_number(rows.at(at, column)));
+    return [this, first = rows_.at(job_->value_row(update), 0)](index_t column) {
+      return converted<typename Job::component>(read_number(first + rows_.offset_of(column)));
     };
   }
 

@@ -62,6 +62,9 @@ inline stream_strategy strategy_of(table_shape table, bool has_rows) {
   return table.width > 1 ? elements_in_copies : elements_in_table;
 }
 
+/// So few updates are done before a table could be cleared.
+inline constexpr index_t few_updates = 4096;
+
 /// A thread of the row kernel makes its updates one after another, which takes long if they are
 /// few. But without its table, a loop that always writes would crawl on a hot row. An extreme
 /// mostly just reads, and gains only if the table has a fair share of its bins. `is_cheap` says
@@ -71,13 +74,15 @@ bool gains_by_row_table(scatter_sizes sizes, bool is_cheap) {
   const index_t elements = sizes.updates * sizes.columns;
   if (elements > index_t{1} << 31) return true;  // more than the other kernel can count
   if (is_cheap) return elements >= (sizes.updates >= 64 * sizes.bins ? 1 << 16 : 1 << 21);
+  if (extremum<Op>)
+    return sizes.updates >= (elements >= 1 << 21 ? 32 : 256) * sizes.bins && sizes.bins <= 1 << 17;
   return sizes.updates > 128 &&
-         (!extremum<Op> || (sizes.updates >= 32 * sizes.bins && sizes.bins <= 1 << 17));
+         sizes.updates * row_bands(sizes.columns).groups * group_size > few_updates;
 }
 
 /// For the element kernel or the row kernel.
 template <class Reducer>
-stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu) {
+stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
   using State = typename Reducer::state;
   const row_bands bands(sizes.columns);
   const index_t width = sizes.has_rows ? index_t{bands.groups} * group_size : 1;
@@ -88,17 +93,19 @@ stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu) {
                        static_cast<unsigned>(threads), table};
   };
 
-  // So few updates are done before a table could be cleared, and more SMs beat fuller ones.
-  constexpr index_t few = 4096;
+  // For few updates more SMs beat fuller ones, unless loops would queue for a few elements.
   constexpr index_t small_block = 64;
-  if (in_band <= few) {
+  const bool queues = !is_cheap && !extremum<typename Reducer::operation> && sizes.updates > 128 &&
+                      sizes.updates >= 2 * sizes.bins;
+  if (in_band <= few_updates && !queues) {
     const index_t in_block = small_block * (sizes.has_rows ? group_size : 1);
     return plan(divided_up(in_band, in_block), small_block, {});
   }
 
   // One block to a multiprocessor has the largest table, and the fewest to flush. The table is no
   // larger than the block's input.
-  const index_t threads = in_band * bands.count < gpu.multiprocessors * few ? 256 : scatter_threads;
+  const index_t threads =
+      in_band * bands.count < gpu.multiprocessors * few_updates ? 256 : scatter_threads;
   const index_t tiles = divided_up(in_band, threads * group_size);
   const index_t blocks = std::clamp<index_t>(gpu.multiprocessors / bands.count, 1, tiles);
   const index_t input_bytes = std::min<index_t>(in_band / blocks, 1 << 20) * index_t{sizeof(State)};
@@ -112,7 +119,7 @@ stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu) {
 template <class Reducer>
 stream_plan plan_stream(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
   if (!sizes.has_rows || gains_by_row_table<typename Reducer::operation>(sizes, is_cheap))
-    return plan_tables<Reducer>(sizes, gpu);
+    return plan_tables<Reducer>(sizes, gpu, is_cheap);
   const index_t blocks = divided_up(sizes.updates * sizes.columns, single_threads);
   return {stream_strategy::rows_singly, static_cast<unsigned>(blocks), single_threads, {}};
 }
