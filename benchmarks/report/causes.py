@@ -155,7 +155,7 @@ CAUSES = [
         "scatter-grid",
         r"f\d+ add: .*(sorted|sequential|strided)",
         "A larger exact scatter of sorted, sequential or strided keys",
-        "`atomicAdd` is at memory speed. The updates are still sorted or grouped, and each "
+        "`atomicAdd` is at memory speed. Single elements are still sorted and rows listed, and each "
         "element is rounded and swapped. It is worst where most of the output is not named",
     ),
     Cause(

@@ -98,12 +98,28 @@ TEST_CASE("rows in order are summed, wherever padding lies among them") {
   CHECK(rows_case(key_list(static_cast<std::size_t>(count), -1), 4000).is_right());
 }
 
+#if GPU_BUILD
+TEST_CASE("padding does not hide from the survey that rows are in order") {
+  const index_t count = enough_rows();
+  const rows_case posed(padded(ascending(count / 5), 0, count, 30), count / 5);
+  const support::buffer<float> out(std::ssize(posed.expected));
+  posed.with_arguments(out, [](const auto&... arguments) {
+    const scatter_options along{.axis = 1};
+    const support::buffer<std::byte> scratch(scatter_scratch_bytes(arguments..., op::add, along));
+    scatter_add(on_gpu{}.with_scratch({scratch.data(), scratch.size()}), arguments..., along);
+    detail::call_notes notes{};
+    support::copy_bytes(&notes, scratch.data(), sizeof notes);
+    CHECK(notes.is_ordered == 1);
+  });
+}
+#endif
+
 TEST_CASE("one key that falls is noticed") {
   // A run that comes twice would be committed twice, so these terms are lost in the first rounding.
   constexpr float old = 0x1p24F;
   const index_t count = enough_rows();
   for (const index_t bins : {count / 5, 6 * count}) {
-    for (const index_t at : {index_t{1001}, 2 * tile, 4 * tile, count - 1}) {
+    for (const index_t at : {index_t{1000}, index_t{1001}, 2 * tile, 4 * tile, count - 1}) {
       key_list given = ascending(bins - 1);
       for (std::int64_t& key : given) ++key;
       if (at == 4 * tile) given = padded(given, 2 * tile, at);
