@@ -155,8 +155,8 @@ CAUSES = [
         "scatter-grid",
         r"f\d+ add: .*(sorted|sequential|strided)",
         "A larger exact scatter of sorted, sequential or strided keys",
-        "`atomicAdd` is at memory speed. Single elements are still sorted and rows listed, and each "
-        "element is rounded and swapped. It is worst where most of the output is not named",
+        "`atomicAdd` is at memory speed. Single elements are still sorted and rows listed, and "
+        "each element is rounded and swapped. It is worst where most of the output is not named",
     ),
     Cause(
         "scatter-grid",
