@@ -119,7 +119,7 @@ TEST_CASE("the row kernel takes few rows of floats too, though the plan gives th
             device_span(in.data() + posed.skip, asked.count, asked.columns))
             .job();
     const detail::gpu_call call{{nullptr, nullptr, true}, nullptr, detail::current_limits()};
-    const auto plan = detail::plan_tables<decltype(job)::reducer>(job.sizes(), call.limits);
+    const auto plan = detail::plan_tables<decltype(job)::reducer>(job.sizes(), call.limits, true);
     detail::enqueue_stream(job, call, plan, false);
     INFO(asked.count, " into ", asked.bins, " x ", asked.columns);
     CHECK(std::ranges::equal(out.read(), expected, {}, bits_of<float>, bits_of<float>));
