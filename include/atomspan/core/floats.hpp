@@ -89,8 +89,13 @@ ATOMSPAN_FUNCTION constexpr Float negative_zero() {
 
 /// Whether an adder that flushes subnormals is still exact with this operand. From 2^-101 up, a
 /// subnormal addend is below half a unit in the last place, and no sum is subnormal.
-ATOMSPAN_FUNCTION constexpr bool survives_flushing(float operand) {
-  return !(__builtin_fabsf(operand) < 0x1p-101F);  // a NaN survives too
+ATOMSPAN_FUNCTION bool survives_flushing(float operand) {
+#if defined(__CUDACC_RTC__)
+  const float size = ::fabsf(operand);  // NVRTC lacks the builtin
+#else
+  const float size = __builtin_fabsf(operand);
+#endif
+  return !(size < 0x1p-101F);  // a NaN survives too
 }
 
 /// The components of a vector or a complex number.
