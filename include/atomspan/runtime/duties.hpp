@@ -136,6 +136,7 @@ concept warps = requires {
 template <class Wide>
 concept conversions = requires(Wide wide) {
   { platform::nearest_float(wide) } -> is<float>;
+  typename platform::enclosed_sum;  // void if no instruction can round up or down
 };
 
 /// runtime/*/queries.hpp, of the current device. Its api.hpp spells the calls that vendors share.
