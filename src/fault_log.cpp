@@ -1,6 +1,7 @@
 #include <atomspan/fault_log.hpp>
 
 #include <cstdio>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -109,9 +110,14 @@ class fault_log::gpu_side {
   detail::gpu_allocation memory_;
 };
 
-fault_log::fault_log() : gpu_(std::make_unique<gpu_side>()) { gpu_->record(); }
+fault_log::fault_log() {
+  auto made = std::make_unique<gpu_side>();
+  made->record();
+  gpu_ = made.release();
+}
 
 fault_log::~fault_log() {
+  const std::unique_ptr<gpu_side> owned(gpu_);
   detail::fault_record gpu{};
   try {
     // Reading after a reset would start the device again.

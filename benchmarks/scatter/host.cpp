@@ -74,7 +74,7 @@ int main() {
   std::printf(
       "%u host cores.\n\n| Keys | serial loop | one core | all cores | `unordered_add` | one "
       "core's time over the loop's | speed-up on all |\n|---|---|---|---|---|---|---|\n",
-      std::thread::hardware_concurrency());
+      static_cast<unsigned>(detail::host_cores()));
   bool agree = true;
   for (const int bits : {8, 16, 18, 19, 20, 22, 24, 27})
     agree &= race(pattern::uniform, bits, keys, values);

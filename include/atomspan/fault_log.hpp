@@ -5,7 +5,6 @@
 #if ATOMSPAN_HAS_CXX20
 
 #include <cstdint>
-#include <memory>
 
 #include <atomspan/atomic_span.hpp>
 #include <atomspan/runtime/interface.hpp>
@@ -56,7 +55,7 @@ class fault_log {
   detail::fault_record* gpu_record();
 
   detail::fault_record on_host_{};
-  std::unique_ptr<gpu_side> gpu_;
+  gpu_side* gpu_;  // owned; <memory> is slow to include
 };
 
 }  // namespace ATOMSPAN_NAMESPACE

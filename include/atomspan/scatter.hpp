@@ -21,7 +21,7 @@ namespace detail {
 
 template <class Arguments>
 void run_scatter(on_host_t /*where*/, const Arguments& arguments) {
-  detail::scatter_on_host(arguments, std::thread::hardware_concurrency);
+  detail::scatter_on_host(arguments, host_cores);
 }
 
 #if ATOMSPAN_HAS_GPU

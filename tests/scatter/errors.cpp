@@ -82,8 +82,8 @@ TEST_CASE("no overlap goes unnoticed") {
   const auto below = [&](unsigned limit) { return static_cast<index_t>(random() % limit); };
   int cells[200] = {};
   const auto draw = [&] {
-    return detail::bare_span<int, 2>(cells + 90 + below(20), {1 + below(4), 1 + below(4)},
-                                     {below(25) - 12, below(9) - 4});
+    return strided_span<int, 2>(cells + 90 + below(20), {1 + below(4), 1 + below(4)},
+                                {below(25) - 12, below(9) - 4});
   };
   const auto shared = [](const auto& a, const auto& b) {
     index_t pairs = 0;
@@ -98,8 +98,8 @@ TEST_CASE("no overlap goes unnoticed") {
     CHECK(held(a).memory().may_overlap_itself() == (shared(a, a) > a.size()));
     CHECK((shared(a, b) == 0 || held(a).memory().may_overlap(held(b).memory())));
 
-    const detail::bare_span<int, 3> c(cells + 100, {1 + below(3), 1 + below(3), 1 + below(3)},
-                                      {below(25) - 12, below(9) - 4, below(31) - 15});
+    const strided_span<int, 3> c(cells + 100, {1 + below(3), 1 + below(3), 1 + below(3)},
+                                 {below(25) - 12, below(9) - 4, below(31) - 15});
     const detail::held_array<int, 3> deep(c);
     CHECK((shared(c, c) == c.size() || deep.memory().may_overlap_itself()));
     CHECK((shared(a, c) == 0 || deep.memory().may_overlap(held(a).memory())));

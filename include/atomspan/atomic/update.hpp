@@ -58,7 +58,9 @@ ATOMSPAN_LARGE_FUNCTION Number update(const Op& op, Number* cell, Number operand
     rest =
         acquires(order) && Result == result::wanted ? memory_order::acquire : memory_order::relaxed;
   }
-  if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, rest, previous)) {
+  if constexpr (use_native && target::always_has_instruction<Op, Number>) {
+    detail::try_native<Scope, Assume, Result>(op, cell, operand, rest, previous);
+  } else if (!detail::try_native<Scope, Assume, Result>(op, cell, operand, rest, previous)) {
     const steps how{target::begin_steps<Scope>(rest), must_write};
     previous = detail::derive<Scope, Assume, Result>(op, cell, operand, how);
     if (Result == result::wanted) target::end_steps<Scope>(rest);

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-#include <thread>
 
 #include <atomspan/core/errors.hpp>
 #include <atomspan/exact/store.hpp>
@@ -41,9 +40,7 @@ class host_store final : public exact_store<T, Rank> {
   template <class Pass>
   void run(const Pass& pass) const {
     const index_t worthwhile = cells_ >> 15;
-    const index_t threads =
-        worthwhile < 2 ? 1
-                       : std::clamp<index_t>(std::thread::hardware_concurrency(), 1, worthwhile);
+    const index_t threads = worthwhile < 2 ? 1 : std::clamp<index_t>(host_cores(), 1, worthwhile);
     in_shares(cells_, threads, [&](index_t /*part*/, index_t first, index_t last) {
       detail::pass_over<Format>(grid_, pass, first, last, 1);
     });

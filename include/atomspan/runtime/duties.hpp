@@ -65,11 +65,12 @@ concept accesses = requires(Word* word, Word value, memory_order order) {
   { target::draw_lot() } -> is<unsigned>;
 };
 
-/// arch/*/native.hpp. All four may say no.
+/// arch/*/native.hpp. All five may say no.
 template <class Op, class Number>
 concept instructions = requires(Op op, Number* cell, Number value, memory_order order) {
   { target::has_instruction<scope, assume::nothing, Op, Number> } -> is<bool>;
   { target::has_shared_instruction<Op, Number> } -> is<bool>;
+  { target::always_has_instruction<Op, Number> } -> is<bool>;  // whatever the address and operand
   { target::has_integer_extremum } -> is<bool>;
   {
     target::try_instruction<scope, assume::nothing, result::wanted>(op, cell, value, order, value)

@@ -27,6 +27,15 @@ struct gpu_allocation {
   unsigned long long id = 0;
 };
 
+/// The memory pool of one device's scratch.
+struct kept_pool {
+  void* pool = nullptr;
+  gpu_allocation witness;  // goes with a device reset
+};
+
+/// The pool that all files share, after one thread at a time has had `prepare` make or renew it.
+void* prepared_pool(int device, void (*prepare)(int device, kept_pool& kept));
+
 class gpu_runtime {
  public:
   /// Empty on a machine without a GPU.

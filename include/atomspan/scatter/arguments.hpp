@@ -36,9 +36,8 @@ struct held_array {
 
   template <class Number>
   bare_span<Number, 2> as_rows(even_rows rows, index_t columns, index_t column_step) const {
-    return view_access::make<bare_span<Number, 2>>(
-        reinterpret_cast<Number*>(data == nullptr ? nullptr : data + rows.lowest),
-        strided<2>{{rows.count, columns}, {rows.step, column_step}});
+    return {reinterpret_cast<Number*>(data == nullptr ? nullptr : data + rows.lowest),
+            {{rows.count, columns}, {rows.step, column_step}}};
   }
 
   T* data = nullptr;
@@ -127,8 +126,10 @@ class scatter_arguments {
   std::pair<job_type, position_map<rank>> job_with_positions() const {
     const scatter_shape<rank> made = shape(positions_.layout, never_outer_rows);
     return {job_for(made),
-            {view_access::make<bare_span<lib::int64_t, rank>>(positions_.data, positions_.layout),
-             made.form(of_positions), made.form(of_place), made.bins.steps[of_positions],
+            {{positions_.data, positions_.layout},
+             made.form(of_positions),
+             made.form(of_place),
+             made.bins.steps[of_positions],
              made.row.steps[of_positions]}};
   }
 
@@ -152,8 +153,7 @@ class scatter_arguments {
           made.form(of_values, rows), made.form(of_out, bins),
           made.form(of_repeat),       made.bins.steps[of_out] / std::max<index_t>(bins.step, 1)};
     }
-    const auto indices = view_access::make<bare_span<const Index, 1>>(
-        indices_.data, strided<1>{{updates}, {made.step(of_indices)}});
+    const bare_span<const Index, 1> indices(indices_.data, {{updates}, {made.step(of_indices)}});
     const scatter_axis& row = made.row;
     // One column has no step, and is best taken for dense.
     const auto step = [&](operand of) { return row.extent == 1 ? 1 : row.steps[of]; };

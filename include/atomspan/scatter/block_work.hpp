@@ -4,20 +4,9 @@
 #include <atomspan/reduce/reducer.hpp>
 #include <atomspan/reduce/runs.hpp>
 #include <atomspan/scatter/bucket_plan.hpp>
+#include <atomspan/scatter/words.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-/// This thread's own update, which waits for no other lane.
-template <thread_scope Scope, class Word>
-ATOMSPAN_DEVICE Word fetch_add(Word& word, Word amount) {
-  return update<Scope, assume::nothing, result::wanted>(add_op{}, &word, amount,
-                                                        memory_order::relaxed);
-}
-
-template <thread_scope Scope, class Op, class Word>
-ATOMSPAN_DEVICE void store_with(Op op, Word& word, Word operand) {
-  update<Scope, assume::nothing, result::unused>(op, &word, operand, memory_order::relaxed);
-}
 
 /// Lanes that leave a loop of atomic updates at different turns go on apart, until they are told to
 /// meet. Every lane must call it.

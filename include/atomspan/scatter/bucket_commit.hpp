@@ -90,7 +90,7 @@ class bucket_commit {
       commit_digits<Tally>(element_of(slot), table_.words_of(slot), table_.window,
                            table_.kinds_in(slot), table_.count_in(slot));
     } else {
-      detail::commit_element<typename Tally::reducer>(element_of(slot), table_.words_of(slot)[0]);
+      detail::commit_apart<typename Tally::reducer>(element_of(slot), table_.words_of(slot)[0]);
     }
   }
 

@@ -89,7 +89,7 @@ class bucket_gatherer {
       unsigned slot = table_.absent;
       if (is_wanted && place - first < count) {
         slot = table_.find(place);
-        if (slot == table_.absent) make_relaxed_ref<thread_scope::block>(own.too_full).store(1);
+        if (slot == table_.absent) store_word<thread_scope::block>(own.too_full, 1);
       } else if (is_wanted && place - first - count < past) {
         past = place - first - count;
       }

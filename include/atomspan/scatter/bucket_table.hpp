@@ -50,10 +50,10 @@ class bucket_table {
     unsigned slot = (mixed >> 16) + place % 8;
     ATOMSPAN_NO_UNROLL
     for (int tries = 0; tries < 64; ++tries, slot += mixed >> 4 | 1U) {
-      const auto tag = make_relaxed_ref<thread_scope::block>(tags_[slot & (tallies.slots - 1)]);
-      unsigned held = tag.load();
-      if ((held == absent && tag.compare_exchange_strong(held, place)) || held == place)
-        return slot & (tallies.slots - 1);
+      unsigned& tag = tags_[slot & (tallies.slots - 1)];
+      unsigned held = load_word<thread_scope::block>(tag);
+      if (held == absent) held = swap_word<thread_scope::block>(tag, absent, place);
+      if (held == absent || held == place) return slot & (tallies.slots - 1);
     }
     return absent;
   }

@@ -31,13 +31,13 @@ static __global__ void claim_bins(Keys keys, claims made, call_state call, bool 
     const lib::uint64_t again = mixed_bits(static_cast<index_t>(mixed ^ mixed >> 32));
     for (slot = static_cast<index_t>((again >> 32) * made.hashed_slots >> 32);;
          slot = slot + 1 == made.hashed_slots ? 0 : slot + 1) {
-      const auto holder = make_relaxed_ref<thread_scope::device>(made.slots[slot]);
-      unsigned held = holder.load();
-      if (held == 0 && holder.compare_exchange_strong(held, own)) return;
+      unsigned held = load_word<thread_scope::device>(made.slots[slot]);
+      if (held == 0) held = swap_word<thread_scope::device>(made.slots[slot], 0U, own);
+      if (held == 0) return;
       if (keys.bin_at(made.first + held - 1) == bin) break;
     }
   }
-  extremes::raise_to<thread_scope::device>(made.slots[slot], own);
+  raise_to<thread_scope::device>(made.slots[slot], own);
 }
 
 template <class Job>

@@ -2,25 +2,19 @@
 #pragma once
 
 #include <atomspan/exact/expansion.hpp>
-#include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/state_commit.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
 template <class Number>
-ATOMSPAN_DEVICE Number load_element(Number* element) {
-  return make_relaxed_ref<thread_scope::device>(*element).load();
+ATOMSPAN_DEVICE Number load_element(const Number* element) {
+  return load_word<thread_scope::device>(*element);
 }
 
 /// Returns the bits that it found.
 template <class Word>
-ATOMSPAN_DEVICE Word swap_word(Word* word, Word expected, Word desired) {
-  if constexpr (sizeof(Word) < 4) {
-    make_relaxed_ref<thread_scope::device>(*word).compare_exchange_strong(expected, desired);
-    return expected;
-  } else {
-    return platform::compare_exchange<thread_scope::device>(word, expected, desired,
-                                                            memory_order::relaxed);
-  }
+ATOMSPAN_DEVICE Word swap_element(Word* word, Word expected, Word desired) {
+  return swap_word<thread_scope::device>(*word, expected, desired);
 }
 
 /// Tries once to change several elements, all at the same time, since each takes two trips to
@@ -51,11 +45,12 @@ ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Numb
           misalignment(elements[j], 4) == 0) {
         const unsigned both = found[j] | unsigned{found[next]} << 16;
         const unsigned pair = wanted[j] | unsigned{wanted[next]} << 16;
-        if (swap_word(reinterpret_cast<unsigned*>(elements[j]), both, pair) != both) due |= 3U << j;
+        if (swap_element(reinterpret_cast<unsigned*>(elements[j]), both, pair) != both)
+          due |= 3U << j;
         swaps ^= 3U << j;
       }
     }
-    if ((swaps >> j & 1U) != 0) found[j] = swap_word(word_at(elements[j]), found[j], wanted[j]);
+    if ((swaps >> j & 1U) != 0) found[j] = swap_element(word_at(elements[j]), found[j], wanted[j]);
   }
   ATOMSPAN_UNROLL
   for (int j = 0; j < Count; ++j) due |= found[j] != to_word(seen[j]) ? 1U << j : 0;
@@ -79,8 +74,7 @@ struct alignas(Count * sizeof(Number)) whole_group {
     whole_group loaded;
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i)
-      loaded.words[i] = platform::load<thread_scope::device>(
-          reinterpret_cast<const word*>(first) + i, memory_order::relaxed);
+      loaded.words[i] = load_element(reinterpret_cast<const word*>(first) + i);
     return loaded;
   }
 
@@ -94,7 +88,8 @@ struct alignas(Count * sizeof(Number)) whole_group {
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i) {
       if (wanted.words[i] != words[i])
-        found.words[i] = swap_word(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
+        found.words[i] =
+            swap_element(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
     }
     constexpr unsigned in_word = Count / count;
     ATOMSPAN_UNROLL
@@ -155,10 +150,16 @@ ATOMSPAN_DEVICE unsigned find_results(Float (&values)[Count], unsigned due,
 template <class Tally, class Float, class Word>
 ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, digit_window window,
                                         int kinds, index_t count) {
-  const auto ref = make_relaxed_ref<thread_scope::device>(*element);
-  if constexpr (Tally::averages) return ref.store(Tally::result({}, words, window, kinds, count));
-  Float seen = ref.load();
-  while (!ref.compare_exchange_strong(seen, Tally::result(seen, words, window, kinds, count))) {
+  if constexpr (Tally::averages) {
+    store_word<thread_scope::device>(*word_at(element),
+                                     to_word(Tally::result({}, words, window, kinds, count)));
+  } else {
+    for (auto found = to_word(load_element(element));;) {
+      const auto seen = found;
+      const Float sum = Tally::result(detail::bit_cast<Float>(seen), words, window, kinds, count);
+      found = swap_element(word_at(element), seen, to_word(sum));
+      if (found == seen) return;
+    }
   }
 }
 

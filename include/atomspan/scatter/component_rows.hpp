@@ -2,12 +2,9 @@
 #pragma once
 
 #include <atomspan/core/bits.hpp>
-#include <atomspan/span/spans.hpp>
+#include <atomspan/scatter/bare_span.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-template <class T, int Rank>
-using bare_span = strided_span<T, Rank, bounds::unchecked>;
 
 /// Rows in which each lane of a vector is a column of its own.
 template <class Component, int Lanes>

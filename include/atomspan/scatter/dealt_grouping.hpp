@@ -189,8 +189,7 @@ class bucket_grouper {
                               ATOMSPAN_INLINED { return i * sorting_threads + threadIdx.x; };
     unsigned counts[group_size] = {};
     for_own(plan_.map.places(), [&](int i, unsigned place) ATOMSPAN_INLINED {
-      counts[i] =
-          is_heavy ? make_relaxed_ref<device>(sizes_of(bucket)[place]).load() : cursors_[place];
+      counts[i] = is_heavy ? load_word<device>(sizes_of(bucket)[place]) : cursors_[place];
     });
     return allot_groups(
         whole_, call_, notes::get(), counts, any_row,

@@ -4,7 +4,7 @@
 
 #include <atomspan/reduce/hot_keys.hpp>
 #include <atomspan/reduce/runs.hpp>
-#include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/state_commit.hpp>
 #include <atomspan/scatter/stream_plan.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {

@@ -41,10 +41,9 @@ ATOMSPAN_DEVICE unsigned hashed_slot(const Keys& keys, const group_plan& plan,
   auto slot =
       static_cast<unsigned>(mixed_bits(bin) >> 1 >> platform::leading_zeros(to_word(plan.slots)));
   for (unsigned step = 1;; slot = (slot + step++) & mask) {
-    const auto holder =
-        make_relaxed_ref<thread_scope::device>(call.at<unsigned>(plan.holders)[slot]);
-    unsigned held = 0;
-    if (holder.compare_exchange_strong(held, row + 1) || keys.bin_at(held - 1) == bin) return slot;
+    const unsigned held =
+        swap_word<thread_scope::device>(call.at<unsigned>(plan.holders)[slot], 0U, row + 1);
+    if (held == 0 || keys.bin_at(held - 1) == bin) return slot;
   }
 }
 
@@ -55,7 +54,7 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
   constexpr thread_scope block = thread_scope::block;
   tile_meeting& tile = *block_notes<unsigned>::rest<tile_meeting>();
   const auto leader_for = [&](index_t bin) ATOMSPAN_INLINED {
-    return make_relaxed_ref<block>(tile.leaders[mixed_bits(bin) >> (64 - tile.hash_bits)]);
+    return tile.leaders + (mixed_bits(bin) >> (64 - tile.hash_bits));
   };
   const auto for_whole_tile = [](const auto& visit) ATOMSPAN_INLINED {
     for_own_items(largest_index, [&](int i, unsigned row)
@@ -77,13 +76,14 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
     tile.places[own] = {no_slot, run.length};
     if (run.before != 0 || bin == no_bin<index_t>) return;
     leading |= 1U << i;
-    leader_for(bin).store(own);
+    store_word<block>(*leader_for(bin), own);
   });
   __syncthreads();
 
   unsigned led[group_size] = {};  // its rank among its leader's, and below that the leader
   for_whole_tile([&](int i, unsigned /*row*/, unsigned own) ATOMSPAN_INLINED {
-    const unsigned other = (leading >> i & 1U) != 0 ? leader_for(tile.bins[own]).load() : own;
+    const unsigned other =
+        (leading >> i & 1U) != 0 ? load_word<block>(*leader_for(tile.bins[own])) : own;
     led[i] = own;
     if (other == own || tile.bins[other] != tile.bins[own]) return;
     leading ^= 1U << i;

@@ -54,7 +54,7 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number, Input> column, Num
     auto state = Tally::blank();
     for (unsigned i = 0; i < column.list.count; ++i)
       state = Reducer::combine(state, Reducer::lift(column[i]));
-    detail::commit_element<Reducer>(element, state);
+    detail::commit_apart<Reducer>(element, state);
   }
 }
 

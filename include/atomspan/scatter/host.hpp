@@ -1,8 +1,8 @@
 // Scatter on host threads. No two write one element, so it needs no atomics.
 #pragma once
 
-#include <memory>
-#include <thread>
+#include <optional>
+#include <vector>
 
 #include <atomspan/scatter/arguments.hpp>
 #include <atomspan/scatter/host_buckets.hpp>
@@ -47,9 +47,9 @@ template <class Job, class Prepare>
 void scatter_in_copies(const Job& job, index_t threads, const Prepare& prepare) {
   using table = host_table<typename Job::tally>;
   const index_t elements = job.bins() * job.width();
-  std::vector<std::unique_ptr<table>> copies(static_cast<std::size_t>(threads));
+  std::vector<std::optional<table>> copies(static_cast<std::size_t>(threads));
   in_shares(job.updates(), threads, [&](index_t part, index_t first, index_t last) {
-    table& own = *(copies[static_cast<std::size_t>(part)] = std::make_unique<table>(elements));
+    table own(elements);
     const auto add = [&own, values = host_values<Job>(job), columns = job.columns()](index_t update,
                                                                                      index_t bin) {
       const index_t width = (Job::has_rows ? columns : 1) * Job::lanes;
@@ -66,6 +66,7 @@ void scatter_in_copies(const Job& job, index_t threads, const Prepare& prepare) 
       add(update, bin);
     });
     detail::for_each_update(job, middle, last, add);
+    copies[static_cast<std::size_t>(part)] = std::move(own);
   });
   table& total = *copies.front();
   for (const auto& other : copies) total.make_room_for(*other);
@@ -107,7 +108,8 @@ void run_on_host(const Job& job, index_t threads, bool clears) {
 /// and its bits.
 template <class Job, int Rank>
 void find_positions_on_host(const Job& job, const position_map<Rank>& positions, index_t threads) {
-  for (lib::int64_t& position : positions.span) detail::write_bytes(&position, lib::int64_t{-1});
+  for (lib::int64_t& position : positions.span.whole())
+    detail::write_bytes(&position, lib::int64_t{-1});
   detail::in_own_bins(job, threads, [job, positions](index_t update, index_t bin) {
     const index_t row = job.value_row(update);
     lib::int64_t* const first = positions.row_of(job, job.index(update), update);

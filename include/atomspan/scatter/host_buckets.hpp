@@ -2,7 +2,6 @@
 // gathers whole buckets in its cache. All memory is taken before the first element changes.
 #pragma once
 
-#include <atomic>
 #include <numeric>
 #include <vector>
 
@@ -85,7 +84,8 @@ class host_buckets {
   /// The largest first, by whichever thread is free.
   template <class Visit>
   void for_each_bucket(const Visit& visit) {
-    std::atomic<std::size_t> taken = 0;
+    std::size_t count = 0;
+    const auto taken = make_relaxed_ref(count);
     in_shares(threads_, threads_, [&](index_t thread, index_t /*first*/, index_t /*last*/) {
       for (std::size_t next = taken++; next < buckets_.size(); next = taken++)
         visit(thread, buckets_[next]);

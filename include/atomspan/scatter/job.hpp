@@ -138,7 +138,7 @@ struct scatter_job : Keys {
   /// A scalar is a row with no strides, of which `copy` holds the widest load.
   inputs value_rows(const void* copy) const {
     return inputs(is_scalar()
-                      ? bare_span<const Input, 2>(static_cast<const Input*>(copy), {1, 1}, {0, 0})
+                      ? bare_span<const Input, 2>(static_cast<const Input*>(copy), {{1, 1}, {0, 0}})
                       : values);
   }
   ATOMSPAN_FUNCTION component scalar_component(index_t column) const {
@@ -155,8 +155,7 @@ struct scatter_job : Keys {
 
   /// The same updates, gathered in a dense array of states.
   scatter_job<Keys, Op, Number, Input, state> into(state* states) const {
-    return {*this, device_span<state, 2, bounds::unchecked>(states, bins(), columns()), values,
-            scalar, has_outer_row};
+    return {*this, {states, row_major<2>{{bins(), columns()}}}, values, scalar, has_outer_row};
   }
 
   /// For a job that is not batched: the same, of which the compiler knows that.
@@ -183,8 +182,7 @@ concept keeps_old_values = !one_of<typename Job::operation, assign_op, mean_op>;
 template <int Rank>
 struct position_map {
   bool is_dense() const {
-    const strided<Rank>& layout = view_access::layout(span);
-    const stretch whole = stretch_of(layout);
+    const stretch whole = stretch_of(span.layout());
     return whole.lowest == 0 && whole.length == span.size();
   }
 

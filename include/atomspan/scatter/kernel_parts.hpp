@@ -1,4 +1,4 @@
-// What the kernels share: wide loads, and the way to global memory.
+// What the kernels share: their setting, and wide loads.
 #pragma once
 
 #include <atomspan/reduce/block_table.hpp>
@@ -96,17 +96,6 @@ ATOMSPAN_DEVICE group<To> converted_group(const group<From>& values) {
   ATOMSPAN_UNROLL
   for (int i = 0; i < group_size; ++i) made.item[i] = converted<To>(values.item[i]);
   return made;
-}
-
-template <class Reducer, class T>
-ATOMSPAN_DEVICE void commit_to_output(const kernel_setting& setting, T& element,
-                                      typename Reducer::state state) {
-  T* const address = __builtin_addressof(element);
-  if (target::device_memory_is_faster && setting.call.device_memory) {
-    detail::commit_element<Reducer, Reducer::known | assume::device_memory>(address, state);
-  } else {
-    detail::commit_element<Reducer, Reducer::known>(address, state);
-  }
 }
 
 }  // namespace ATOMSPAN_NAMESPACE::detail

@@ -147,9 +147,9 @@ static typename Job::inputs enqueue_packing(const Job& job, const gpu_call& call
   detail::launch(pack_rows<typename Job::keys, Component, Job::lanes>,
                  static_cast<unsigned>(shape.blocks), shape.threads, 0, call.stream, job,
                  typename Job::inputs(job.values), call.state.at<group<Component>>(offset), shape);
-  return typename Job::inputs(
-      bare_span<const Input, 2>(call.state.at<const Input>(offset), {job.updates(), job.columns()},
-                                {shape.groups * group_size / Job::lanes, 1}));
+  return typename Job::inputs(bare_span<const Input, 2>(
+      call.state.at<const Input>(offset),
+      {{job.updates(), job.columns()}, {shape.groups * group_size / Job::lanes, 1}}));
 }
 
 /// They clear the scratch. If they find the rows in order, the grouping that follows is idle.

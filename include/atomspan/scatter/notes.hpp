@@ -3,6 +3,7 @@
 
 #include <atomspan/reduce/runs.hpp>
 #include <atomspan/scatter/job.hpp>
+#include <atomspan/scatter/words.hpp>
 #include <atomspan/views/watched.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -13,22 +14,14 @@ struct extremes {
   ATOMSPAN_FUNCTION int least() const { return static_cast<int>(~least_complement); }
   ATOMSPAN_FUNCTION int greatest() const { return static_cast<int>(most); }
 
-  /// Atomically. Most calls only read.
+  /// Atomically. Most calls only read, and unlike two of `raise_to`, the loads overlap.
   template <thread_scope Scope>
   ATOMSPAN_DEVICE void include(int low, int high) {
-    using raising = reducer<maximum_op, unsigned>;
-    const extremes seen{make_relaxed_ref<Scope>(least_complement).load(),
-                        make_relaxed_ref<Scope>(most).load()};
+    const extremes seen{load_word<Scope>(least_complement), load_word<Scope>(most)};
     const extremes own{~static_cast<unsigned>(low), static_cast<unsigned>(high)};
     if (seen.least_complement < own.least_complement)
-      raising::commit<Scope, assume::nothing>(&least_complement, own.least_complement);
-    if (seen.most < own.most) raising::commit<Scope, assume::nothing>(&most, own.most);
-  }
-
-  template <thread_scope Scope, class Word>
-  ATOMSPAN_DEVICE static void raise_to(Word& word, Word value) {
-    if (make_relaxed_ref<Scope>(word).load() < value)
-      reducer<maximum_op, Word>::template commit<Scope, assume::nothing>(&word, value);
+      store_with<Scope>(maximum_op{}, least_complement, own.least_complement);
+    if (seen.most < own.most) store_with<Scope>(maximum_op{}, most, own.most);
   }
 
   unsigned least_complement;
@@ -81,7 +74,7 @@ ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, int axi
   if (call.faults != nullptr) {
     call.faults->add(index_fault(index, axis, extent));
   } else {
-    extremes::raise_to<thread_scope::device>(call.notes->first_bad_complement, ~to_word(update));
+    raise_to<thread_scope::device>(call.notes->first_bad_complement, ~to_word(update));
   }
 }
 

@@ -51,8 +51,7 @@ class own_states {
     ATOMSPAN_UNROLL
     for (int j = 0; j < Count; ++j) {
       if ((due >> j & 1U) != 0)
-        Reducer::template commit<thread_scope::device, assume::nothing>(sums.words + cell_of(j),
-                                                                        states_[j]);
+        detail::commit_briefly<Reducer>(sums.words + cell_of(j), states_[j]);
     }
     return 0;
   }

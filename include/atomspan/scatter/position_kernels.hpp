@@ -13,7 +13,7 @@ static __global__ void clear_positions(bare_span<lib::int64_t, Rank> positions, 
   const index_t first = index_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (first == 0 && notes != nullptr) notes->has_other_bits = 0;
   for (index_t i = first; i < positions.size(); i += index_t{gridDim.x} * blockDim.x)
-    (is_dense ? positions.data()[i] : positions.begin()[i]) = -1;
+    (is_dense ? positions.data()[i] : positions.whole().begin()[i]) = -1;
 }
 
 /// As an unsigned number, -1 is beyond every position. Zeros and NaNs may be equal to the extreme
@@ -45,10 +45,8 @@ static __global__ void find_positions(Job job, position_map<Rank> positions, row
         if (*position == place) job.out(bin.at, column) = values[i];
         return;
       }
-      if (make_relaxed_ref<device>(*position).load() > place)
-        reducer<minimum_op, word_t<index_t>>::commit<device, assume::nothing>(position, place);
-      if (to_word(values[i]) != to_word(found[i]))
-        extremes::raise_to<device>(notes->has_other_bits, 1U);
+      if (load_word<device>(*position) > place) store_with<device>(minimum_op{}, *position, place);
+      if (to_word(values[i]) != to_word(found[i])) raise_to<device>(notes->has_other_bits, 1U);
     });
   });
 }

@@ -35,7 +35,7 @@ class range_finder {
 
   /// Into shared memory.
   ATOMSPAN_DEVICE void report(extremes& positions, unsigned& has_specials) const {
-    if (greatest_ + one < one) make_relaxed_ref<thread_scope::block>(has_specials).store(1);
+    if (greatest_ + one < one) store_word<thread_scope::block>(has_specials, 1);
     if (finite_ > one)
       positions.include<thread_scope::block>(position_of(least_ + 1), position_of(finite_ - one));
   }

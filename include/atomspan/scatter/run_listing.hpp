@@ -44,10 +44,10 @@ ATOMSPAN_DEVICE tile_context context_of_tile(const dealing_plan& plan, const cal
     while (next < plan.tiles && surveys[next].count == 0) ++next;
     if (other.count == other.unordered ||
         (next < plan.tiles && surveys[next].first_bin < other.last_bin))
-      make_relaxed_ref<block>(found.is_unordered).store(1);
+      store_word<block>(found.is_unordered, 1);
     if (tile < blockIdx.x) {
       rows_before += other.count;
-      if (other.last_bin == own.first_bin) make_relaxed_ref<block>(found.is_continued).store(1);
+      if (other.last_bin == own.first_bin) store_word<block>(found.is_continued, 1);
     } else if (tile > blockIdx.x && other.first_bin == own.last_bin) {
       store_with<block>(add_op{}, found.rows_after, other.leading);
     }

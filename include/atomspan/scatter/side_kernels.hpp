@@ -2,7 +2,7 @@
 #pragma once
 
 #include <atomspan/scatter/block_work.hpp>
-#include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/state_commit.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -91,11 +91,11 @@ static __global__ void apply_states(bare_span<T, 2> out, const State* states,
   if (call->has_bad_index()) return;
   for_each_group(out.size(), [&](index_t first, int count) {
     const group<State> found = load_whole_group(states + first);
-    auto element = out.begin().operator+=(first);
+    auto element = out.whole().begin().operator+=(first);
     ATOMSPAN_UNROLL
     for (int i = 0; i < group_size; ++i) {
       if (i < count && !Reducer::is_identity(found.item[i]))
-        detail::commit_element<Reducer>(element.operator->(), found.item[i]);
+        detail::commit_briefly<Reducer>(element.operator->(), found.item[i]);
       element.operator++();
     }
   });

@@ -2,7 +2,7 @@
 // no table would gain.
 #pragma once
 
-#include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/state_commit.hpp>
 #include <atomspan/scatter/stream_plan.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {

@@ -30,8 +30,8 @@ struct slab {
   }
 
   ATOMSPAN_DEVICE void add_specials(index_t cell, int kinds) const {
-    const auto held = make_relaxed_ref<scope>(words[Tally::most_words * cells + cell]);
-    if ((kinds & ~held.load()) != 0) held.fetch_or(kinds);
+    word& held = words[Tally::most_words * cells + cell];
+    if ((kinds & ~load_word<scope>(held)) != 0) store_with<scope>(or_op{}, held, word{kinds});
   }
 
   word* words;
@@ -68,7 +68,7 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const large_gro
       const index_t count = Tally::averages ? groups[row].count : 0;
       if (any != 0 || count != 0) commit_digits<Tally>(element, digits, window, kinds, count);
     } else if (!Tally::is_blank(*words)) {
-      detail::commit_element<typename Tally::reducer>(element, *words);
+      detail::commit_briefly<typename Tally::reducer>(element, *words);
     }
   }
 }

@@ -184,7 +184,7 @@ class tile_sorter {
     const range_notes& own = notes::get().own;
     if (threadIdx.x != 0) return;
     constexpr thread_scope device = thread_scope::device;
-    if (own.has_specials != 0) make_relaxed_ref<device>(call_.notes->has_specials).store(1);
+    if (own.has_specials != 0) store_word<device>(call_.notes->has_specials, 1);
     if (!own.positions.empty())
       call_.notes->positions.include<device>(own.positions.least(), own.positions.greatest());
   }

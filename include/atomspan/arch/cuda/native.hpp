@@ -106,6 +106,12 @@ template <class Op, class Number>
 inline constexpr bool has_shared_instruction =
     (integer_instruction<Op, Number> && sizeof(Number) == 4) || adds_faster_generically<Op, Number>;
 
+/// For any address and operand. No other way need then be compiled.
+template <class Op, class Number>
+inline constexpr bool always_has_instruction =
+    integer_instruction<Op, Number> || (one_of<Op, add_op> && add_instruction<Number> &&
+                                        !one_of<Number, float> && !float_vector<Number>);
+
 /// Float addition flushes subnormals everywhere but in shared memory, which has no vector form.
 template <assume Assume, class Op, class Number>
 ATOMSPAN_DEVICE bool suits(place at, Number operand) {

@@ -21,6 +21,10 @@ template <class Op, class Number>
 inline constexpr bool has_shared_instruction =
     word_instruction<Op, Number> || shared_float_instruction<Op, Number>;
 
+template <class Op, class Number>
+inline constexpr bool always_has_instruction =
+    word_instruction<Op, Number> && crosses_pcie<Op, Number>;
+
 /// Float addition flushes subnormals in global memory. Shared memory and the comparisons follow
 /// the compiler's flag.
 template <assume Assume, class Op, bool Shared, class Number>

@@ -14,6 +14,10 @@ inline constexpr bool has_instruction =
     integer<Number> && sizeof(Number) <= 8 && one_of<Op, add_op, exchange_op>;
 
 template <class Op, class Number>
+inline constexpr bool always_has_instruction =
+    has_instruction<thread_scope::system, assume::nothing, Op, Number>;
+
+template <class Op, class Number>
 inline constexpr bool has_shared_instruction = false;
 
 template <thread_scope Scope, assume Assume, result Result, class Op, class Number>

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <string>
 
 #include <atomspan/runtime/gpu/vendor_runtime.hpp>
@@ -22,7 +21,7 @@ template <class... Parameters>
 static void launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
                    std::size_t shared_bytes, launch_place where,
                    std::type_identity_t<Parameters>... arguments) {
-  void* pointers[] = {std::addressof(arguments)...};
+  void* pointers[] = {__builtin_addressof(arguments)...};
   const auto* const entry = reinterpret_cast<const void*>(kernel);
   allow_shared_bytes(entry, shared_bytes);
   if (where.is_early &&

@@ -2,60 +2,40 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <mutex>
 #include <utility>
 
 #include <atomspan/runtime/gpu/vendor_runtime.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
-
-/// One pool for each device, which all files share.
-template <class Pool>
-struct kept_pools {
-  struct entry {
-    Pool pool = nullptr;
-    gpu_allocation witness;  // goes with a device reset
-  };
-
-  static kept_pools& instance() {
-    static kept_pools only;
-    return only;
-  }
-
-  std::mutex guard;
-  std::map<int, entry> of_device;
-};
-
 namespace {
+
+using gpu_pool = ATOMSPAN_GPU(MemPool_t);
 
 /// The default pool gives its memory back at every synchronisation, and mapping it again takes
 /// longer than most scatters. This one keeps up to a sixteenth of the GPU's memory, and leaves
 /// the user's pool as it is.
-inline ATOMSPAN_GPU(MemPool_t) scratch_pool() {
-  using Pool = ATOMSPAN_GPU(MemPool_t);
-  auto& pools = kept_pools<Pool>::instance();
-  const int device = current_device();
-  const std::lock_guard lock(pools.guard);
-  auto& kept = pools.of_device[device];
+inline void prepare_pool(int device, kept_pool& kept) {
   if (!own_runtime.is_alive(kept.witness)) {
-    const Pool stale = std::exchange(kept.pool, nullptr);
+    const auto stale = static_cast<gpu_pool>(std::exchange(kept.pool, nullptr));
     if (stale != nullptr && !reset_destroys_pools) ATOMSPAN_GPU_CALL(MemPoolDestroy, stale);
     kept.witness = own_runtime.allocate(1);
   }
-  if (kept.pool == nullptr) {
-    ATOMSPAN_GPU(MemPoolProps) properties{};
-    properties.allocType = ATOMSPAN_GPU(MemAllocationTypePinned);
-    properties.location = {ATOMSPAN_GPU(MemLocationTypeDevice), device};
-    ATOMSPAN_GPU_CALL(MemPoolCreate, &kept.pool, &properties);
-    std::size_t unused = 0;
-    std::size_t total = 0;
-    ATOMSPAN_GPU_CALL(MemGetInfo, &unused, &total);
-    std::uint64_t bytes = total / 16;
-    ATOMSPAN_GPU_CALL(MemPoolSetAttribute, kept.pool, ATOMSPAN_GPU(MemPoolAttrReleaseThreshold),
-                      &bytes);
-  }
-  return kept.pool;
+  if (kept.pool != nullptr) return;
+  ATOMSPAN_GPU(MemPoolProps) properties{};
+  properties.allocType = ATOMSPAN_GPU(MemAllocationTypePinned);
+  properties.location = {ATOMSPAN_GPU(MemLocationTypeDevice), device};
+  gpu_pool made = nullptr;
+  ATOMSPAN_GPU_CALL(MemPoolCreate, &made, &properties);
+  kept.pool = made;
+  std::size_t unused = 0;
+  std::size_t total = 0;
+  ATOMSPAN_GPU_CALL(MemGetInfo, &unused, &total);
+  std::uint64_t bytes = total / 16;
+  ATOMSPAN_GPU_CALL(MemPoolSetAttribute, made, ATOMSPAN_GPU(MemPoolAttrReleaseThreshold), &bytes);
+}
+
+inline gpu_pool scratch_pool() {
+  return static_cast<gpu_pool>(prepared_pool(current_device(), prepare_pool));
 }
 
 /// Use it under a `beside_captures`.

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 
 #include <cstdint>
-#include <memory>
 #include <new>
+#include <utility>
 
 #include <atomspan/core/errors.hpp>
 
@@ -21,17 +21,23 @@ class unfilled_array {
     if (data_ == nullptr) raise<no_room>(advice);
     // Taking small pages one by one costs more than most work on them. The system may say no.
     constexpr std::size_t huge_page = 2 << 20;
-    void* first = data();
-    std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (std::align(huge_page, huge_page, first, bytes) != nullptr)
-      madvise(first, bytes, MADV_HUGEPAGE);
+    const std::size_t skipped = (0 - reinterpret_cast<std::uintptr_t>(data_)) % huge_page;
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+    if (bytes >= skipped + huge_page)
+      madvise(reinterpret_cast<char*>(data_) + skipped, bytes - skipped, MADV_HUGEPAGE);
   }
+  unfilled_array(unfilled_array&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+  unfilled_array& operator=(unfilled_array&& other) noexcept {
+    std::swap(data_, other.data_);
+    return *this;
+  }
+  ~unfilled_array() { delete[] data_; }
 
-  T* data() const { return data_.get(); }
+  T* data() const { return data_; }
   T& operator[](std::int64_t i) const { return data()[i]; }
 
  private:
-  std::unique_ptr<T[]> data_;
+  T* data_ = nullptr;  // <memory> is slow to include
 };
 
 }  // namespace ATOMSPAN_NAMESPACE::detail
