@@ -11,10 +11,47 @@ ATOMSPAN_DEVICE Number load_element(const Number* element) {
   return load_word<thread_scope::device>(*element);
 }
 
-/// Returns the bits that it found.
-template <class Word>
-ATOMSPAN_DEVICE Word swap_element(Word* word, Word expected, Word desired) {
-  return swap_word<thread_scope::device>(*word, expected, desired);
+/// Swaps those elements of under 4 bytes whose bits are in `swaps`, and returns the bits of any
+/// that were not as `seen`. It guesses that their neighbours are zeros, and learns better by
+/// losing.
+template <int Count, class Number>
+ATOMSPAN_DEVICE unsigned swap_in_words(Number* const (&elements)[Count],
+                                       const Number (&seen)[Count], const Number (&wanted)[Count],
+                                       unsigned swaps) {
+  using word = word_around<Number>;
+  // Two that fill a word go as one.
+  unsigned pairs = 0;
+  ATOMSPAN_UNROLL
+  for (int j = 0; j + 1 < Count && sizeof(Number) == 2; j += 2) {
+    const bool fills = elements[j + 1] == elements[j] + 1 && misalignment(elements[j], 4) == 0;
+    pairs |= fills && (swaps >> j & 3U) == 3U ? 1U << j : 0;
+  }
+  const auto with = [&](word others, const Number(&values)[Count], int j) ATOMSPAN_INLINED {
+    const word own = others.with(elements[j], values[j]);
+    const int next = j % 2 == 0 && j + 1 < Count ? j + 1 : j;
+    return next != j && (pairs >> j & 1U) != 0
+               ? word{own.bits % 0x10000 | unsigned{to_word(values[next])} << 16}
+               : own;
+  };
+  word held[Count] = {};
+  unsigned lost = 0;
+  ATOMSPAN_NO_UNROLL
+  for (swaps ^= pairs << 1; swaps != 0;) {
+    word guesses[Count] = {};
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      guesses[j] = with(held[j], seen, j);
+      if ((swaps >> j & 1U) != 0) held[j] = guesses[j].swap(elements[j], with(held[j], wanted, j));
+    }
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) {
+      if ((swaps >> j & 1U) == 0) continue;
+      const bool has_changed = with(held[j], seen, j).bits != held[j].bits;
+      if (has_changed) lost |= ((pairs >> j & 1U) != 0 ? 3U : 1U) << j;
+      if (has_changed || held[j].bits == guesses[j].bits) swaps ^= 1U << j;
+    }
+  }
+  return lost;
 }
 
 /// Tries once to change several elements, all at the same time, since each takes two trips to
@@ -23,38 +60,24 @@ ATOMSPAN_DEVICE Word swap_element(Word* word, Word expected, Word desired) {
 template <int Count, class Number, class Change>
 ATOMSPAN_DEVICE unsigned try_commit(Number* const (&elements)[Count], const Number (&seen)[Count],
                                     unsigned due, const Change& change) {
-  using Word = word_t<Number>;
   Number values[Count];
   ATOMSPAN_UNROLL
   for (int j = 0; j < Count; ++j) values[j] = seen[j];
   due = change(values, due);
-  Word wanted[Count];
-  Word found[Count];
-  unsigned swaps = 0;
-  ATOMSPAN_UNROLL
-  for (int j = 0; j < Count; ++j) {
-    wanted[j] = to_word(values[j]);
-    found[j] = to_word(seen[j]);
-    swaps |= wanted[j] != found[j] ? 1U << j : 0;
+  if constexpr (sizeof(Number) < 4) {
+    unsigned swaps = 0;
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) swaps |= to_word(values[j]) != to_word(seen[j]) ? 1U << j : 0;
+    return due | detail::swap_in_words(elements, seen, values, swaps);
+  } else {
+    word_around<Number> found[Count];
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j)
+      found[j] = word_around<Number>{to_word(seen[j])}.swap(elements[j], {to_word(values[j])});
+    ATOMSPAN_UNROLL
+    for (int j = 0; j < Count; ++j) due |= found[j].bits != to_word(seen[j]) ? 1U << j : 0;
+    return due;
   }
-  ATOMSPAN_UNROLL
-  for (int j = 0; j < Count; ++j) {
-    if constexpr (sizeof(Number) == 2) {
-      const int next = j | 1;
-      if (j < next && (swaps >> j & 3U) == 3U && elements[next] == elements[j] + 1 &&
-          misalignment(elements[j], 4) == 0) {
-        const unsigned both = found[j] | unsigned{found[next]} << 16;
-        const unsigned pair = wanted[j] | unsigned{wanted[next]} << 16;
-        if (swap_element(reinterpret_cast<unsigned*>(elements[j]), both, pair) != both)
-          due |= 3U << j;
-        swaps ^= 3U << j;
-      }
-    }
-    if ((swaps >> j & 1U) != 0) found[j] = swap_element(word_at(elements[j]), found[j], wanted[j]);
-  }
-  ATOMSPAN_UNROLL
-  for (int j = 0; j < Count; ++j) due |= found[j] != to_word(seen[j]) ? 1U << j : 0;
-  return due;
 }
 
 /// Neighbours that are loaded and swapped as few words.
@@ -88,8 +111,8 @@ struct alignas(Count * sizeof(Number)) whole_group {
     ATOMSPAN_UNROLL
     for (unsigned i = 0; i < count; ++i) {
       if (wanted.words[i] != words[i])
-        found.words[i] =
-            swap_element(reinterpret_cast<word*>(first) + i, words[i], wanted.words[i]);
+        found.words[i] = swap_word<thread_scope::device>(reinterpret_cast<word*>(first)[i],
+                                                         words[i], wanted.words[i]);
     }
     constexpr unsigned in_word = Count / count;
     ATOMSPAN_UNROLL
@@ -154,11 +177,11 @@ ATOMSPAN_RARE_DEVICE void commit_digits(Float* element, sum_words<Word> words, d
     store_word<thread_scope::device>(*word_at(element),
                                      to_word(Tally::result({}, words, window, kinds, count)));
   } else {
-    for (auto found = to_word(load_element(element));;) {
+    for (auto found = word_around<Float>::load(element);;) {
       const auto seen = found;
-      const Float sum = Tally::result(detail::bit_cast<Float>(seen), words, window, kinds, count);
-      found = swap_element(word_at(element), seen, to_word(sum));
-      if (found == seen) return;
+      const Float sum = Tally::result(seen.get(element), words, window, kinds, count);
+      found = seen.swap(element, seen.with(element, sum));
+      if (found.bits == seen.bits) return;
     }
   }
 }

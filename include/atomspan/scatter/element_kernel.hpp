@@ -13,6 +13,8 @@ template <class Job>
 class element_scatter {
   using Reducer = typename Job::reducer;
   using State = typename Job::state;
+  using Op = typename Reducer::operation;
+  using Out = typename Job::out_type;
   static constexpr unsigned rounds_per_hot_set = 256;
 
  public:
@@ -122,8 +124,19 @@ class element_scatter {
       }
       return;
     }
-    ATOMSPAN_UNROLL
-    for (int i = 0; i < Count; ++i) apply_one(keys[i], states[i]);
+    // Most extremes change nothing, so their loads should overlap.
+    if constexpr (extremum<Op> && always_loops<Op, Out>) {
+      Out* elements[Count] = {};
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        if (keys[i] != no_bin<Key> && !table_.try_update(keys[i], states[i]))
+          elements[i] = __builtin_addressof(job_.out(keys[i], 0));
+      }
+      detail::commit_by_swaps<Reducer>(elements, states);
+    } else {
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < Count; ++i) apply_one(keys[i], states[i]);
+    }
     if (++rounds_ == setting_.rounds_per_flush) flush();
   }
 

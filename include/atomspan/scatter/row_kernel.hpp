@@ -25,7 +25,7 @@ class row_scatter {
         groups_(bands.groups),
         own_group_(threadIdx.x % groups_),
         band_start_(index_t{blockIdx.x % bands_} * groups_ * group_size),
-        in_vectors_(goes_in_vectors(job)),
+        in_vectors_(goes_in_vectors()),
         spacing_(in_vectors_ ? 1 : groups_),
         column_(band_start_ + own_group_ * (in_vectors_ ? group_size : 1)) {
     const index_t left = divided_up(job.columns() - column_, spacing_);
@@ -85,12 +85,14 @@ class row_scatter {
   static constexpr bool has_vector_add =
       one_of<typename Job::out_type, float> && one_of<typename Reducer::operation, add_op>;
 
-  /// Whether a thread's columns are neighbours, and one update. If not, neighbouring threads have
-  /// neighbouring columns, so that a warp's updates reach few sectors.
-  ATOMSPAN_DEVICE static bool goes_in_vectors(const Job& job) {
-    return has_vector_add && job.columns() % group_size == 0 &&
-           job.out.stride(0) % group_size == 0 &&
-           detail::starts_group(job.out.data(), job.out.stride(1));
+  /// Whether a thread's columns are neighbours. If not, neighbouring threads have neighbouring
+  /// columns, so that a warp's updates of global memory reach few sectors. That does not matter
+  /// where such updates are vectors, or few.
+  ATOMSPAN_DEVICE bool goes_in_vectors() const {
+    if (job_.columns() % group_size != 0) return false;
+    if (table_.is_direct()) return job_.updates() >= 16 * job_.bins() * (gridDim.x / bands_);
+    return has_vector_add && job_.out.stride(0) % group_size == 0 &&
+           detail::starts_group(job_.out.data(), job_.out.stride(1));
   }
 
   // A slot holds every group's first column, then every second one: lanes fall in different banks.
@@ -108,11 +110,18 @@ class row_scatter {
     for (int j = 0; j < group_size; ++j) {
       if (j >= count_) continue;
       if (slot == table_.absent) {
-        detail::commit_to_output<Reducer>(
-            setting_, job_.out(bin, column_ + static_cast<unsigned>(j) * spacing_), row.lane[j]);
+        commit(job_.out(bin, column_ + static_cast<unsigned>(j) * spacing_), row.lane[j]);
       } else {
         table_.update(slot, static_cast<unsigned>(j) * groups_ + own_group_, row.lane[j]);
       }
+    }
+  }
+
+  ATOMSPAN_DEVICE void commit(typename Job::out_type& element, State state) const {
+    if constexpr (always_loops<typename Reducer::operation, typename Job::out_type>) {
+      detail::commit_briefly<Reducer>(&element, state);
+    } else {
+      detail::commit_to_output<Reducer>(setting_, element, state);
     }
   }
 
@@ -120,7 +129,7 @@ class row_scatter {
     table_.flush_rows([this](index_t bin, unsigned at, State state) {
       const index_t column =
           band_start_ + (in_vectors_ ? at % groups_ * group_size + at / groups_ : at);
-      detail::commit_to_output<Reducer>(setting_, job_.out(bin, column), state);
+      commit(job_.out(bin, column), state);
     });
   }
 

@@ -68,7 +68,7 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const large_gro
       const index_t count = Tally::averages ? groups[row].count : 0;
       if (any != 0 || count != 0) commit_digits<Tally>(element, digits, window, kinds, count);
     } else if (!Tally::is_blank(*words)) {
-      detail::commit_briefly<typename Tally::reducer>(element, *words);
+      detail::commit_element<typename Tally::reducer>(element, *words);
     }
   }
 }

@@ -102,6 +102,11 @@ stream_plan plan_tables(scatter_sizes sizes, gpu_limits gpu, bool is_cheap) {
     return plan(divided_up(in_band, in_block), small_block, {});
   }
 
+  // An extreme mostly just reads, and gains by a table only where bins are met again.
+  if (!sizes.has_rows && !is_cheap && extremum<typename Reducer::operation> && in_band <= 1 << 21 &&
+      in_band < 32 * sizes.bins)
+    return plan(divided_up(in_band, single_threads), single_threads, {});
+
   // One block to a multiprocessor has the largest table, and the fewest to flush. The table is no
   // larger than the block's input.
   const index_t threads =

@@ -1,20 +1,19 @@
 // Relaxed access to a word whose space is known: shared memory at block scope, and global memory
-// at device scope.
+// at any other.
 #pragma once
 
-#include <atomspan/arch/cuda/spaces.hpp>
-#include <atomspan/core/memory_model.hpp>
+#include <atomspan/arch/cuda/ptx.hpp>
 #include <atomspan/core/operations.hpp>
 
 // clang-format off
-// The operands may name `address`, and give the word's register by `constraint`.
+// The operands may name `address`.
 #define ATOMSPAN_PTX_IN_SPACE(head, tail, ...)                               \
   if constexpr (Scope == thread_scope::block) {                              \
     const auto address = shared_address(word);                               \
     asm volatile(head ".relaxed.cta.shared" tail : __VA_ARGS__ : "memory");  \
   } else {                                                                   \
     const auto address = global_address(word);                               \
-    asm volatile(head ".relaxed.gpu.global" tail : __VA_ARGS__ : "memory");  \
+    ATOMSPAN_PTX_SCOPED(head ".relaxed", ".global" tail, __VA_ARGS__)        \
   }
 
 #define ATOMSPAN_PTX_SIZED(SPELL, ...)  \
