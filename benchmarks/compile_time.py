@@ -10,28 +10,22 @@ from pathlib import Path
 INCLUDE = Path(__file__).resolve().parents[1] / "include"
 
 
-def scatter(kind: str, rank: int, call: str) -> str:
+def scatter(rank: int, call: str) -> str:
     return f"""#include <atomspan/scatter.hpp>
-{"#include <atomspan/half.hpp>" if kind == "bfloat16" else ""}
 using namespace atomspan;
-void use(device_span<{kind}, {rank}> out, device_span<index_t, {rank}> positions,
-         device_span<int> indices, device_span<{kind}, {rank}> values) {{ {call}; }}"""
+void use(device_span<float, {rank}> out, device_span<index_t, {rank}> positions,
+         device_span<int> indices, device_span<float, {rank}> values) {{ {call}; }}"""
 
 
 ADD = "scatter_add(on_gpu{}, out, indices, values)"
-REDUCE = "scatter_reduce(on_gpu{}, out, indices, values, op::%s)"
-ARG_MAX = "scatter_arg_max(on_gpu{}, out, positions, indices, values)"
 ADDITIONS = {
     "nothing": "",
     "`<atomspan/atomspan.hpp>`": "#include <atomspan/atomspan.hpp>",
     "`<cuda/atomic>`": "#include <cuda/atomic>",
-    "one `scatter_add` of floats": scatter("float", 1, ADD),
-    "the same of rank 3": scatter("float", 3, ADD),
-    "a sum of rows of bf16": scatter("bfloat16", 2, ADD),
-    "a mean of rows": scatter("float", 2, REDUCE % "mean"),
-    "a maximum of rows": scatter("float", 2, REDUCE % "maximum"),
-    "the same with positions": scatter("float", 2, ARG_MAX),
-    "an assignment of rows": scatter("float", 2, REDUCE % "assign"),
+    "one `scatter_add` of floats": scatter(1, ADD),
+    "the same of rank 3": scatter(3, ADD),
+    "a mean of rows": scatter(2, "scatter_reduce(on_gpu{}, out, indices, values, op::mean)"),
+    "their arg-max": scatter(2, "scatter_arg_max(on_gpu{}, out, positions, indices, values)"),
 }
 
 

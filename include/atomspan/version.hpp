@@ -2,12 +2,12 @@
 #pragma once
 
 #define ATOMSPAN_VERSION_MAJOR 0
-#define ATOMSPAN_VERSION_MINOR 3
+#define ATOMSPAN_VERSION_MINOR 4
 #define ATOMSPAN_VERSION_PATCH 0
 #define ATOMSPAN_VERSION \
   (ATOMSPAN_VERSION_MAJOR * 10000 + ATOMSPAN_VERSION_MINOR * 100 + ATOMSPAN_VERSION_PATCH)
 
-// `prefix` and then the release, as in v0_3. The second step lets the numbers expand.
+// `prefix` and then the release, as in v0_4. The second step lets the numbers expand.
 #define ATOMSPAN_JOIN(prefix, major, minor) prefix##major##_##minor
 #define ATOMSPAN_EXPAND_AND_JOIN(...) ATOMSPAN_JOIN(__VA_ARGS__)
 #define ATOMSPAN_VERSIONED(prefix) \

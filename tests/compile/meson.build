@@ -5,6 +5,7 @@ script_tests += {
   'rejections-16-bytes-cuda': [files('sixteen_bytes.py'), compilers['cuda'], '-x', 'cu', '-arch=sm_80'],
   'rejections-16-bytes-hip': [files('sixteen_bytes.py'), compilers['hip'], '-x', 'hip', '--offload-arch=gfx90a'],
   'headers-host': [files('headers.py'), 'host', compilers['host'], '-fsyntax-only', '-Werror', warnings],
+  'light-headers': [files('light_headers.py'), compilers['cuda'], '-x', 'cu'],
   'layers': [files('layers.py')],
   'old-standard-host': [files('old_standard.py'), compilers['host']],
   'old-standard-cuda': [files('old_standard.py'), compilers['cuda'], '-x', 'cu'],

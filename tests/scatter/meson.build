@@ -11,7 +11,7 @@ programs += {
     'sources': files('errors.cpp', 'accumulator.cpp', 'leaving.cpp'),
     'for': one_target,
   },
-  'scatter-plan': {'sources': files('plan.cpp'), 'for': ['host']},
+  'scatter-plan': {'sources': files('plan.cpp', 'shares.cpp'), 'for': ['host']},
   'scatter-results': {
     'sources': files('results.cpp'),
     'slow': ['cuda', 'hip', 'gfx908', 'gfx942', 'gfx1030'],

@@ -154,6 +154,8 @@ TEST_CASE("few updates by a loop get a table only where they would queue") {
   using enum stream_strategy;
   CHECK(plan_stream<bytes>({4096, 16, 1, false}, h100, false).strategy == elements_in_copies);
   CHECK(plan_stream<bytes>({4096, 8192, 1, false}, h100, false).strategy == elements_straight);
+  CHECK(plan_stream<maxima>({100'000, 8192, 1, false}, h100, false).strategy == elements_straight);
+  CHECK(plan_stream<maxima>({100'000, 256, 1, false}, h100, false).table.slots == 256);
   CHECK(plan_stream<bytes>({1000, 256, 3, true}, h100, false).strategy == rows_singly);
   CHECK(plan_stream<maxima>({1000, 16, 64, true}, h100, false).strategy == rows_singly);
   CHECK(plan_stream<maxima>({100'000, 16, 3, true}, h100, false).strategy == rows_in_table);

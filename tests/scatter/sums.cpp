@@ -1,6 +1,7 @@
 // Sums that floating additions get wrong, and what is particular to exact ones.
 #include <complex>
 
+#include "support/launch.hpp"
 #include "tests/scatter/exact.hpp"
 
 using namespace atomspan;
@@ -145,26 +146,75 @@ TEST_CASE("a bad index leaves every strategy's output unchanged") {
 }
 
 #if GPU_BUILD
-TEST_CASE("two streams into one output lose nothing") {
+namespace {
+template <class T>
+void check_two_streams(int count, int bins, int columns) {
   constexpr int rounds = ON_EXECUTOR ? 1 : 40;
-  for (const auto& [bins, columns] : shapes{{512, 1}, {65536, 1}, {512, 64}}) {
-    const int count = ON_EXECUTOR ? bins : 65536;
-    const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, bins));
-    const support::buffer<float> out(bins * columns);
-    support::finish_kernels();
-    fault_log log;
-    GPU(Stream_t) streams[2] = {};
-    for (auto& stream : streams) GPU_CALL(StreamCreateWithFlags, &stream, GPU(StreamNonBlocking));
-    for (int round = 0; round < rounds; ++round) {
-      for (const auto stream : streams) {
-        scatter_add(on_gpu{stream, log}, device_span(out.data(), bins, columns),
-                    device_span(picks.data(), count), 1.0F);
-      }
+  const support::buffer<int> picks(draw_keys<int>(keys::sorted, count, bins));
+  const support::buffer<T> out(bins * columns);
+  support::finish_kernels();
+  fault_log log;
+  GPU(Stream_t) streams[2] = {};
+  for (auto& stream : streams) GPU_CALL(StreamCreateWithFlags, &stream, GPU(StreamNonBlocking));
+  for (int round = 0; round < rounds; ++round) {
+    for (const auto stream : streams) {
+      scatter_add(on_gpu{stream, log}, device_span(out.data(), bins, columns),
+                  device_span(picks.data(), count), T(1.0F));
     }
-    log.check();
-    const int each = 2 * rounds * (count / bins);
-    CHECK(std::ranges::count(out.read(), static_cast<float>(each)) == out.size());
-    for (const auto stream : streams) GPU_CALL(StreamDestroy, stream);
+  }
+  log.check();
+  const int each = 2 * rounds * (count / bins);
+  CHECK(std::ranges::count(out.read(), bits_of(T(static_cast<float>(each))), bits_of<T>) ==
+        out.size());
+  for (const auto stream : streams) GPU_CALL(StreamDestroy, stream);
+}
+
+/// Each thread counts up four elements, having seen only some of them rightly. Those of two
+/// threads share a word, and so do the ends of a thread's own.
+template <class T>
+__global__ void count_up(T* cells, unsigned* still_due) {
+  T* const first = cells + 4 * threadIdx.x;
+  T* const elements[] = {first, first + 1, first + 2, first + 3};
+  T seen[4];
+  for (unsigned j = 0; j < 4; ++j) seen[j] = (threadIdx.x >> j & 1U) != 0 ? T{9} : T{7};
+  still_due[threadIdx.x] =
+      detail::try_commit(elements, seen, 15, [](T(&values)[4], unsigned /*due*/) {
+        for (T& value : values) ++value;
+        return 0U;
+      });
+}
+
+template <class T>
+void check_swaps(int offset) {
+  const support::buffer<T> cells(std::vector<T>(72, 7));
+  const support::buffer<unsigned> still_due(16);
+  support::run_kernel(count_up<T>, {1, 16}, cells.data() + offset, still_due.data());
+  const std::vector<unsigned> due = still_due.read();
+  std::vector<T> expected(72, 7);
+  for (unsigned thread = 0; thread < 16; ++thread) {
+    // Two halves that fill a word are swapped together, or not at all.
+    const unsigned partners =
+        sizeof(T) == 2 && offset == 0 ? (thread & 5U) << 1 | (thread & 10U) >> 1 : 0;
+    CHECK(due[thread] == (thread | partners));
+    for (unsigned j = 0; j < 4; ++j)
+      if ((due[thread] >> j & 1U) == 0)
+        expected[static_cast<unsigned>(offset) + 4 * thread + j] = 8;
+  }
+  CHECK(cells.read() == expected);
+}
+}  // namespace
+
+TEST_CASE("two streams into one output lose nothing") {
+  for (const auto& [bins, columns] : shapes{{512, 1}, {65536, 1}, {512, 64}})
+    check_two_streams<float>(ON_EXECUTOR ? bins : 65536, bins, columns);
+  constexpr int rows = ON_EXECUTOR ? 512 : 65536;
+  check_two_streams<bfloat16>(2 * rows, rows, 33);
+}
+
+TEST_CASE("a small element is swapped only if it is as it was seen, whatever its neighbours are") {
+  for (const int offset : {0, 1}) {
+    check_swaps<std::uint16_t>(offset);
+    check_swaps<std::uint8_t>(offset);
   }
 }
 #endif

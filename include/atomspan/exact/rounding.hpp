@@ -12,6 +12,7 @@ class leading_bits {
   /// `digit` is not zero, and what came before is at most about half of one of its units.
   ATOMSPAN_FUNCTION void put(lib::int64_t digit, int exponent) {
     int gap = is_zero() ? 0 : lesser(exponent - exponent_, 128);
+    ATOMSPAN_NO_UNROLL
     for (; gap > 0; gap -= 63) shift_down(lesser(gap, 63));
     whole_ += digit;
     exponent_ = exponent;

@@ -48,11 +48,10 @@ struct linear_form {
 template <int Rank>
 struct update_axes {
   ATOMSPAN_FUNCTION index_t at(const linear_form<Rank>& form, index_t update) const {
-    // The terms may overflow, though their sum does not.
+    // The terms may overflow, though their sum does not. Axes past the count weigh nothing.
     lib::uint64_t total = to_word(form.first) + to_word(update) * to_word(form.weights[0]);
     ATOMSPAN_UNROLL
     for (int axis = 1; axis < Rank; ++axis) {
-      if (axis >= count) continue;
       update = extents[axis - 1].quotient_of(update);
       total += to_word(update) * to_word(form.weights[axis]);
     }

@@ -87,8 +87,8 @@ gpu_strategy choose_strategy(scatter_sizes sizes, gpu_limits gpu, bool checks) {
   const bool wide = Choices::has_groups && countable && sizes.width() * number_bytes >= 32;
   const index_t table_words =
       std::min(largest_table, gpu.shared_bytes - block_notes_bytes) / word_bytes;
-  // Hashing a whole row once beats hashing each of its terms, if there is room. So does counting it
-  // once, while the lists stay in the cache.
+  // Hashing a whole row once beats hashing each of its terms, if there is room. So does dealing it
+  // out once, for an exact sum of three columns or more.
   const auto for_narrow_rows = [&] {
     const bool counts = Tally::is_exact && sizes.width() > 2 && plan_dealing(sizes, gpu).deals;
     const bool gains =

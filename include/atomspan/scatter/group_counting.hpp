@@ -2,8 +2,8 @@
 #pragma once
 
 #include <atomspan/scatter/block_work.hpp>
+#include <atomspan/scatter/checked_bins.hpp>
 #include <atomspan/scatter/group_plan.hpp>
-#include <atomspan/scatter/notes.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -61,15 +61,14 @@ ATOMSPAN_DEVICE void count_rows(const Keys& keys, const group_plan& plan, const 
                                      ATOMSPAN_INLINED { visit(i, row, row % grouping_tile); });
   };
 
-  typename Keys::index_type indices[group_size] = {};
-  for_own_items(keys.updates(),
-                [&](int i, unsigned row) ATOMSPAN_INLINED { indices[i] = keys.index(row); });
+  group<index_t> rows = updates_from(keys.updates());
+  for_whole_tile([&](int i, unsigned row, unsigned /*own*/)
+                     ATOMSPAN_INLINED { rows.item[i] = row; });
+  const group<index_t> bins = detail::checked_bins(keys, call, rows, whole_group_bits);
   unsigned leading = 0;              // a bit for each that no other speaks for
   unsigned behind[group_size] = {};  // the first of its run
-  for_whole_tile([&](int i, unsigned row, unsigned own) ATOMSPAN_INLINED {
-    const index_t bin = row < keys.updates()
-                            ? detail::checked_bin(keys, call, indices[i], row, true)
-                            : no_bin<index_t>;
+  for_whole_tile([&](int i, unsigned /*row*/, unsigned own) ATOMSPAN_INLINED {
+    const index_t bin = bins.item[i];
     const lane_run run = run_of_lane(repeating_lanes(bin));
     behind[i] = run.before;
     tile.bins[own] = bin;

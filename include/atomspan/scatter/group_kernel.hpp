@@ -28,6 +28,7 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number, Input> column, Num
     int kinds = 0;
     int first = Tally::most_words - 1;
     int last = 0;
+    ATOMSPAN_NO_UNROLL
     for (unsigned i = 0; i < column.list.count; ++i) {
       const split_float<Number> split(column[i]);
       if (split.position == split.special) {
@@ -46,12 +47,14 @@ ATOMSPAN_RARE_DEVICE void gather_slowly(listed_column<Number, Input> column, Num
                            {32 * first, greater(last + 1 - first, 0)}, kinds, column.list.count);
       return;
     }
+    ATOMSPAN_NO_UNROLL
     for (int plane = first; plane <= last; ++plane) sums.add(cell, words[plane], 32 * plane);
     if (first <= last) sums.mark(32 * first, 32 * last);
     sums.add_specials(cell, kinds);
   } else {
     using Reducer = typename Tally::reducer;
     auto state = Tally::blank();
+    ATOMSPAN_NO_UNROLL
     for (unsigned i = 0; i < column.list.count; ++i)
       state = Reducer::combine(state, Reducer::lift(column[i]));
     detail::commit_apart<Reducer>(element, state);

@@ -73,6 +73,19 @@ struct scatter_keys {
     return is_batched() ? batches.axes.at(batches.first_bin, update) : 0;
   }
 
+  ATOMSPAN_FUNCTION index_t bin_step() const { return is_batched() ? batches.bin_step : 1; }
+
+  struct site {
+    const Index* index;
+    index_t first_bin;
+  };
+  /// Found together, these share their divisions.
+  ATOMSPAN_FUNCTION site site_of(index_t update) const {
+    if (!is_batched()) return {&indices[update], 0};
+    return {indices.data() + batches.axes.at(batches.index, update),
+            batches.axes.at(batches.first_bin, update)};
+  }
+
   /// The index's position on the indexed axis, whatever its batch.
   ATOMSPAN_FUNCTION axis_position resolved(Index given) const {
     return resolve<Bounds>(as_index(given), extent);
@@ -83,8 +96,11 @@ struct scatter_keys {
     return {first_bin(update) + found.at * batches.bin_step, true};
   }
   ATOMSPAN_FUNCTION index_t bin_at(index_t update) const {
-    return bin_of(index(update), update).at;
+    const site found = site_of(update);
+    return found.first_bin + resolved(*found.index).at * bin_step();
   }
+  /// For keys that are not batched: the same, of which the compiler knows that.
+  ATOMSPAN_FUNCTION unbatched plain_keys() const { return {indices, extent, axis, {}}; }
   ATOMSPAN_FUNCTION fault fault_of(Index given) const { return index_fault(given, axis, extent); }
 
   bare_span<const Index, 1> indices;
@@ -158,9 +174,9 @@ struct scatter_job : Keys {
     return {*this, {states, row_major<2>{{bins(), columns()}}}, values, scalar, has_outer_row};
   }
 
-  /// For a job that is not batched: the same, of which the compiler knows that.
+  /// With its `plain_keys`.
   scatter_job<typename Keys::unbatched, Op, Number, Input, Out> without_batches() const {
-    return {{this->indices, this->extent, this->axis, {}}, out, values, scalar, has_outer_row};
+    return {this->plain_keys(), out, values, scalar, has_outer_row};
   }
 
   /// What comes first where the old values are to take no part.

@@ -86,8 +86,7 @@ ATOMSPAN_DEVICE plain_run<Index> plain_run_of(const Keys& keys, index_t first, u
   const bool is_plain = keys.are_in_one_run(first, first + count - 1) &&
                         detail::starts_group(indices, keys.index_step());
   return {is_plain ? indices : nullptr, static_cast<unsigned>(keys.extent),
-          static_cast<unsigned>(keys.first_bin(first)),
-          static_cast<unsigned>(keys.is_batched() ? keys.batches.bin_step : 1)};
+          static_cast<unsigned>(keys.first_bin(first)), static_cast<unsigned>(keys.bin_step())};
 }
 
 template <class To, class From>

@@ -78,6 +78,13 @@ ATOMSPAN_RARE_DEVICE void report_bad_index(call_state call, Index index, int axi
   }
 }
 
+template <class Keys>
+ATOMSPAN_DEVICE void report_update(const Keys& keys, const call_state& call,
+                                   typename Keys::index_type index, index_t update) {
+  if (keys.is_first_use(update))
+    report_bad_index(call, index, Keys::has_rows ? keys.axis : 0, keys.extent, update);
+}
+
 /// The bin of an update, or `no_bin`. A bad index is logged or noted, if it `reports`.
 template <class Keys>
 ATOMSPAN_DEVICE index_t checked_bin(const Keys& keys, const call_state& call,
@@ -85,8 +92,7 @@ ATOMSPAN_DEVICE index_t checked_bin(const Keys& keys, const call_state& call,
   const axis_position bin = keys.bin_of(index, update);
   if (bin.valid) [[likely]]
     return bin.at;
-  if (Keys::may_fault && reports && keys.is_first_use(update))
-    report_bad_index(call, index, Keys::has_rows ? keys.axis : 0, keys.extent, update);
+  if (Keys::may_fault && reports) detail::report_update(keys, call, index, update);
   return no_bin<index_t>;
 }
 

@@ -69,11 +69,6 @@ ATOMSPAN_DEVICE int add_part(slab<Tally> sums, index_t cell, double part) {
   return greater(position, 0);
 }
 
-template <class Tally>
-ATOMSPAN_RARE_DEVICE int add_rare_part(slab<Tally> sums, index_t cell, double part) {
-  return add_part(sums, cell, part);
-}
-
 /// Two parts hold floats over 70 binades exactly, and three hold doubles over 90.
 template <class Tally, int Count>
 class own_sums {
@@ -124,13 +119,17 @@ class own_sums {
     if (!is_zero(slack_)) return due;
     int lowest = 1 << 30;
     int highest = 0;
+    double left[parts * Count];
     ATOMSPAN_UNROLL
+    for (int i = 0; i < parts * Count; ++i) left[i] = parts_[i / Count][i % Count];
+    ATOMSPAN_NO_UNROLL
     for (int i = 0; i < parts * Count; ++i) {
-      const double part = parts_[i / Count][i % Count];
+      // Shifting keeps them in registers, with one copy of the addition.
+      const double part = left[0];
+      ATOMSPAN_UNROLL
+      for (int next = 1; next < parts * Count; ++next) left[next - 1] = left[next];
       if ((due >> i % Count & 1U) == 0 || is_zero(part)) continue;
-      // A call waits for the loads that are under way.
-      const int position = i < Count ? add_part(sums, cell_of(i), part)
-                                     : add_rare_part(sums, cell_of(i % Count), part);
+      const int position = add_part(sums, cell_of(i % Count), part);
       lowest = lesser(lowest, position);
       highest = greater(highest, position);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomspan/scatter/block_work.hpp>
+#include <atomspan/scatter/checked_bins.hpp>
 #include <atomspan/scatter/state_commit.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
@@ -21,18 +22,19 @@ template <class Keys>
 static __global__ void check_indices(Keys keys, call_state call) {
   if (call.notes != nullptr && call.notes->prefers_buckets != 0) return;
   for_each_group(keys.updates(), [&](index_t first, int count) {
-    using Index = typename Keys::index_type;
-    group<number_t<Index>> indices{};
+    const group<index_t> updates = updates_from(first);
     if (keys.is_batched()) {
-      ATOMSPAN_UNROLL
-      for (int i = 0; i < group_size; ++i)
-        indices.item[i] = static_cast<number_t<Index>>(keys.index(i < count ? first + i : first));
-    } else {
-      indices = detail::load_group(&keys.indices[first], keys.indices.stride(0), count);
+      detail::checked_bins(keys, call, updates, whole_group_bits);
+      return;
     }
+    const auto indices = detail::load_group(&keys.indices[first], keys.indices.stride(0), count);
+    unsigned bad = 0;
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i)
-      detail::checked_bin(keys, call, static_cast<Index>(indices.item[i]), first + i, i < count);
+    for (int i = 0; i < group_size; ++i) {
+      const auto index = static_cast<typename Keys::index_type>(indices.item[i]);
+      bad |= i < count && !keys.resolved(index).valid ? 1U << i : 0;
+    }
+    detail::report_bad_indices(keys.plain_keys(), call, updates, bad);
   });
 }
 

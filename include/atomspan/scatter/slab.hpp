@@ -64,7 +64,11 @@ static __global__ void commit_slab(slab<Tally> sums, Output out, const large_gro
       const sum_words<const lib::int64_t> digits{words + first * sums.cells, sums.cells};
       // These loads go side by side, and those of the rounding then hit the cache.
       lib::int64_t any = kinds;
-      for (int plane = 0; plane < window.words; ++plane) any |= digits[plane];
+      ATOMSPAN_NO_UNROLL
+      for (int plane = 0; plane < window.words; plane += group_size) {
+        ATOMSPAN_UNROLL
+        for (int i = 0; i < group_size; ++i) any |= digits[lesser(plane + i, window.words - 1)];
+      }
       const index_t count = Tally::averages ? groups[row].count : 0;
       if (any != 0 || count != 0) commit_digits<Tally>(element, digits, window, kinds, count);
     } else if (!Tally::is_blank(*words)) {

@@ -85,8 +85,7 @@ class tile_sorter {
     const term_place start = terms_.place_of(first);
     ATOMSPAN_NO_UNROLL
     for (unsigned at = own_group(0); at < plan_.tile; at += round) {
-      group<unsigned> found = terms_.keys_at(call_, terms_.after(start, at),
-                                             lesser(static_cast<int>(count - at), group_size));
+      group<unsigned> found = terms_.keys_at(call_, terms_.after(start, at));
       ATOMSPAN_UNROLL
       for (unsigned& key : found.item)
         key = key == no_bin<unsigned> ? plan_.map.no_key() : plan_.map.renumbered(key);

@@ -22,7 +22,6 @@ ATOMSPAN_RARE_DEVICE void add_outlier(slab<exact_tally<Float>> sums, unsigned ke
 template <class Job>
 class table_sums {
   using Float = typename Job::component;
-  using Index = typename Job::index_type;
   using Tally = exact_tally<Float>;
   using term = split_float<Float>;
   using Bits = lib::conditional_t<sizeof(Float) == 8, lib::uint64_t, unsigned>;
@@ -115,9 +114,10 @@ class table_sums {
         keys[i] = static_cast<unsigned>(indices.item[i]);
       }
       if (!are_keys) [[unlikely]] {
+        const group<unsigned> mapped = terms_.mapped_keys(call_, first);
         ATOMSPAN_UNROLL
         for (int i = 0; i < group_size; ++i) {
-          keys[i] = terms_.key_of(call_, static_cast<Index>(indices.item[i]), {first + i, 0});
+          keys[i] = mapped.item[i];
           drop_if_no_key(keys[i], values.item[i]);
         }
       }
@@ -133,7 +133,7 @@ class table_sums {
       const index_t left = last_ - first - own;
       const int count = left < group_size ? static_cast<int>(left) : group_size;
       group<Float> values = terms_.values_at(first + own, start, count);
-      group<unsigned> keys = terms_.keys_at(call_, start, count);
+      group<unsigned> keys = terms_.keys_at(call_, start);
       ATOMSPAN_UNROLL
       for (int i = 0; i < group_size; ++i) drop_if_no_key(keys.item[i], values.item[i]);
       add(held, keys.item, values);

@@ -2,7 +2,7 @@
 // taken apart.
 #pragma once
 
-#include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/checked_bins.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 
@@ -75,20 +75,18 @@ class term_list {
                : converted<Number>(*values_.at(job_.value_row(place.update), place.column));
   }
 
-  /// `no_bin` for a bad or dropped index, and for a bin that this list does not have.
-  ATOMSPAN_DEVICE unsigned key_of(const call_state& call, Index index, term_place place) const {
-    auto bin = static_cast<unsigned>(index);
-    if (job_.is_batched() || first_bin_ != 0 || !is_key(static_cast<number_t<Index>>(index))) {
-      const index_t in_all = detail::checked_bin(job_, call, index, place.update,
-                                                 place.column == 0 && first_bin_ == 0);
-      if (!within(in_all - first_bin_, bins_)) return no_bin<unsigned>;
-      bin = static_cast<unsigned>(in_all - first_bin_);
-    }
-    return bin * static_cast<unsigned>(job_.width()) + place.column;
+  /// Of a group of plain indices, where some are not their own keys. `no_bin` is for a bad or
+  /// dropped index, and for a bin that this list does not have.
+  ATOMSPAN_DEVICE group<unsigned> mapped_keys(const call_state& call, index_t first) const {
+    const group<index_t> bins =
+        detail::checked_bins(job_.plain_keys(), call, updates_from(first), whole_group_bits);
+    group<unsigned> keys;
+    ATOMSPAN_UNROLL
+    for (int i = 0; i < group_size; ++i) keys.item[i] = key_of(bins.item[i], 0);
+    return keys;
   }
 
-  // Of the group that starts with the term `first`, at `place`. Only `count` of it are there.
-
+  /// Of the group that starts with the term `first`, at `place`. Only `count` of it are there.
   ATOMSPAN_DEVICE group<Number> values_at(index_t first, term_place place, int count) const {
     if (has_plain_values() && count == group_size)
       return converted_group<Number>(detail::load_whole_group(plain_values(first)));
@@ -100,22 +98,44 @@ class term_list {
     return values;
   }
 
-  ATOMSPAN_DEVICE group<unsigned> keys_at(const call_state& call, term_place place,
-                                          int count) const {
-    Index indices[group_size] = {};
-    term_place at = place;
+  /// Of the same. A term past the last has `no_bin` too.
+  ATOMSPAN_DEVICE group<unsigned> keys_at(const call_state& call, term_place place) const {
+    group<index_t> updates;
+    unsigned columns[group_size];
+    unsigned reporting = 0;
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i, at = next(at)) {
-      if (i < count) indices[i] = job_.index(at.update);
+    for (int i = 0; i < group_size; ++i, place = next(place)) {
+      updates.item[i] = place.update;
+      columns[i] = place.column;
+      reporting |= place.column == 0 && first_bin_ == 0 ? 1U << i : 0;
     }
     group<unsigned> keys;
+    bool are_keys =
+        !job_.is_batched() && first_bin_ == 0 && updates.item[group_size - 1] < job_.updates();
+    if (are_keys) {
+      ATOMSPAN_UNROLL
+      for (int i = 0; i < group_size; ++i) {
+        const auto index = static_cast<number_t<Index>>(job_.indices[updates.item[i]]);
+        are_keys &= is_key(index);
+        keys.item[i] =
+            static_cast<unsigned>(index) * static_cast<unsigned>(job_.width()) + columns[i];
+      }
+      if (are_keys) return keys;
+    }
+    const group<index_t> bins = detail::checked_bins(job_, call, updates, reporting);
     ATOMSPAN_UNROLL
-    for (int i = 0; i < group_size; ++i, place = next(place))
-      keys.item[i] = i < count ? key_of(call, indices[i], place) : no_bin<unsigned>;
+    for (int i = 0; i < group_size; ++i) keys.item[i] = key_of(bins.item[i], columns[i]);
     return keys;
   }
 
  private:
+  ATOMSPAN_DEVICE unsigned key_of(index_t bin, unsigned column) const {
+    return within(bin - first_bin_, bins_)
+               ? static_cast<unsigned>(bin - first_bin_) * static_cast<unsigned>(job_.width()) +
+                     column
+               : no_bin<unsigned>;
+  }
+
   Job job_;
   typename Job::inputs values_;
   index_t first_bin_;

@@ -1,6 +1,7 @@
 // The bins of a block's tile of rows, in its threads' registers.
 #pragma once
 
+#include <atomspan/scatter/checked_bins.hpp>
 #include <atomspan/scatter/dealing_plan.hpp>
 #include <atomspan/scatter/tile_sorting.hpp>
 
@@ -51,17 +52,11 @@ class tile_bins {
   template <class Keys>
   ATOMSPAN_DEVICE static group<unsigned> any_bins(const Keys& keys, const call_state& call,
                                                   unsigned first, bool reports) {
-    typename Keys::index_type indices[group_size];
-    ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < group_size; ++i)
-      indices[i] = keys.index(first + i < keys.updates() ? first + i : 0);
+    const group<index_t> found =
+        detail::checked_bins(keys, call, updates_from(first), reports ? whole_group_bits : 0);
     group<unsigned> bins;
     ATOMSPAN_UNROLL
-    for (unsigned i = 0; i < group_size; ++i) {
-      bins.item[i] = first + i < keys.updates() ? static_cast<unsigned>(detail::checked_bin(
-                                                      keys, call, indices[i], first + i, reports))
-                                                : no_bin<unsigned>;
-    }
+    for (int i = 0; i < group_size; ++i) bins.item[i] = static_cast<unsigned>(found.item[i]);
     return bins;
   }
 
