@@ -10,7 +10,7 @@ GPU_ONLY = (
     r"/gpu/|/(gpu|gpu_store|runs|hot_keys|libcu|.*kernel.*|expansion)\.hpp"
     r"|scatter/(block_work|bucket_(commit|helpers|reader|table)|checked_bins|commit|launches|notes|.*_tallies"
     r"|group_(count|list|finish)ing|dealt_grouping|run_listing|tile_(bins|sorting)"
-    r"|range_finder|row_parts|slab|state_commit|terms|words)\.hpp"
+    r"|range_finder|row_parts|slab|state_commit|terms|word_around|words)\.hpp"
 )
 
 

@@ -13,6 +13,7 @@
 #include ATOMSPAN_TARGET_ARCH(lanes.hpp)
 #include ATOMSPAN_TARGET_ARCH(native.hpp)
 #if ATOMSPAN_HAS_GPU
+#include ATOMSPAN_PLATFORM_ARCH(placed.hpp)
 #include ATOMSPAN_PLATFORM_RUNTIME(queries.hpp)
 #endif
 
@@ -133,6 +134,11 @@ concept warps = requires {
   { platform::from_lane_below(1U, 1U) } -> is<unsigned>;
 };
 
+/// arch/*/placed.hpp, for the same. Unless it is void, it has the members of `general_access` in
+/// scatter/words.hpp.
+template <class Word>
+concept places = requires { typename platform::placed_access<scope, Word>; };
+
 /// core/*/arithmetic.hpp, for the same. No flag makes it flush a subnormal.
 template <class Wide>
 concept conversions = requires(Wide wide) {
@@ -154,7 +160,8 @@ concept queries = requires(Pointer pointer) {
   { try_launch_early(pointer, 1U, 1U, nullptr, 1U, gpu_stream{}) } -> is<bool>;
 };
 
-static_assert(warps<platform::lane_mask> && conversions<double> && queries<const void*>);
+static_assert(warps<platform::lane_mask> && places<unsigned> && conversions<double> &&
+              queries<const void*>);
 #endif
 
 }  // namespace ATOMSPAN_NAMESPACE::detail::duties

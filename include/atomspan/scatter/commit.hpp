@@ -12,8 +12,7 @@ ATOMSPAN_DEVICE Number load_element(const Number* element) {
 }
 
 /// Swaps those elements of under 4 bytes whose bits are in `swaps`, and returns the bits of any
-/// that were not as `seen`. It guesses that their neighbours are zeros, and learns better by
-/// losing.
+/// that were not as `seen`. It first takes their neighbours for zeros, which saves a load.
 template <int Count, class Number>
 ATOMSPAN_DEVICE unsigned swap_in_words(Number* const (&elements)[Count],
                                        const Number (&seen)[Count], const Number (&wanted)[Count],

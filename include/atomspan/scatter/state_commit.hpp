@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomspan/scatter/kernel_parts.hpp>
+#include <atomspan/scatter/word_around.hpp>
 
 namespace ATOMSPAN_NAMESPACE::detail {
 

@@ -1,6 +1,6 @@
 // Relaxed atomics for scatter's own kernels. A word of block scope is in shared memory, and any
-// other in global memory. An atomic reference would ask again at every use, and folding
-// those questions away would take the compiler longer than all the rest of a kernel.
+// other in global memory. An atomic reference would ask for the space and the order at every use,
+// and folding those questions away would take most of a kernel's compile time.
 #pragma once
 
 #include <atomspan/atomic/update.hpp>
@@ -13,12 +13,14 @@ template <thread_scope Scope, class Word>
 struct general_access {
   static constexpr memory_order relaxed = memory_order::relaxed;
 
-  ATOMSPAN_DEVICE static Word load(const Word* word) { return target::load<Scope>(word, relaxed); }
+  ATOMSPAN_DEVICE static Word load(const Word* word) {
+    return platform::load<Scope>(word, relaxed);
+  }
   ATOMSPAN_DEVICE static void store(Word* word, Word value) {
-    target::store<Scope>(word, value, relaxed);
+    platform::store<Scope>(word, value, relaxed);
   }
   ATOMSPAN_DEVICE static Word compare_exchange(Word* word, Word expected, Word value) {
-    return target::compare_exchange<Scope>(word, expected, value, relaxed);
+    return platform::compare_exchange<Scope>(word, expected, value, relaxed);
   }
   ATOMSPAN_DEVICE static Word fetch_add(Word* word, Word value) {
     return update<Scope, assume::nothing, result::wanted>(add_op{}, word, value, relaxed);
@@ -61,50 +63,6 @@ template <thread_scope Scope, class Op, integer Word>
 ATOMSPAN_DEVICE void store_with(Op op, Word& word, Word operand) {
   access_to<Scope, Word>::store_with(op, word_at(&word), static_cast<word_t<Word>>(operand));
 }
-
-/// The bits of the least word that can be swapped, and has an element in global memory.
-template <class T>
-struct word_around {
-  static constexpr bool is_wider = sizeof(T) < 4;
-  static constexpr thread_scope scope =
-      is_wider ? word_scope<thread_scope::device> : thread_scope::device;
-  using word = lib::conditional_t<is_wider, unsigned, word_t<T>>;
-
-  ATOMSPAN_DEVICE static word_around load(T* element) {
-    return {load_word<scope>(word_of(element))};
-  }
-
-  ATOMSPAN_DEVICE T get(T* element) const {
-    if constexpr (is_wider) {
-      return word_lane<T>(element).get(bits);
-    } else {
-      return detail::bit_cast<T>(bits);
-    }
-  }
-
-  ATOMSPAN_DEVICE word_around with(T* element, T value) const {
-    if constexpr (is_wider) {
-      return {word_lane<T>(element).put(bits, value)};
-    } else {
-      return {to_word(value)};
-    }
-  }
-
-  /// Stores `wanted` if the word is still this, and they differ. Returns what it found.
-  ATOMSPAN_DEVICE word_around swap(T* element, word_around wanted) const {
-    return {wanted.bits == bits ? bits : swap_word<scope>(word_of(element), bits, wanted.bits)};
-  }
-
-  ATOMSPAN_DEVICE static word& word_of(T* element) {
-    if constexpr (is_wider) {
-      return *word_lane<T>(element).word;
-    } else {
-      return *word_at(element);
-    }
-  }
-
-  word bits;
-};
 
 /// Most calls only read.
 template <thread_scope Scope, class Word>

@@ -1,5 +1,5 @@
-// Work spread over host threads. These are POSIX's, since <future> and <thread> would double the
-// time that nvcc takes over scatter's headers.
+// Work spread over host threads. These are POSIX's, since <future> and <thread> would add seconds
+// to every file that nvcc compiles with scatter.
 #pragma once
 
 #include <pthread.h>
