@@ -1,7 +1,7 @@
 // Scatter on host threads. No two write one element, so it needs no atomics.
 #pragma once
 
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include <atomspan/scatter/arguments.hpp>
@@ -47,7 +47,7 @@ template <class Job, class Prepare>
 void scatter_in_copies(const Job& job, index_t threads, const Prepare& prepare) {
   using table = host_table<typename Job::tally>;
   const index_t elements = job.bins() * job.width();
-  std::vector<std::optional<table>> copies(static_cast<std::size_t>(threads));
+  std::vector<table> copies(static_cast<std::size_t>(threads));
   in_shares(job.updates(), threads, [&](index_t part, index_t first, index_t last) {
     table own(elements);
     const auto add = [&own, values = host_values<Job>(job), columns = job.columns()](index_t update,
@@ -68,14 +68,14 @@ void scatter_in_copies(const Job& job, index_t threads, const Prepare& prepare) 
     detail::for_each_update(job, middle, last, add);
     copies[static_cast<std::size_t>(part)] = std::move(own);
   });
-  table& total = *copies.front();
-  for (const auto& other : copies) total.make_room_for(*other);
+  table& total = copies.front();
+  for (const auto& other : copies) total.make_room_for(other);
   prepare();
   const typename Job::output out(job.out);
   in_shares(elements, std::clamp<index_t>(elements >> 12, 1, threads),
             [&](index_t /*part*/, index_t first, index_t last) {
               for (std::size_t other = 1; other < copies.size(); ++other)
-                total.absorb(*copies[other], first, last);
+                total.absorb(copies[other], first, last);
               for (index_t cell = first; cell < last; ++cell) {
                 if (total.is_used(cell)) total.commit(cell, out.at(cell));
               }

@@ -32,6 +32,7 @@ class host_sums {
  public:
   static constexpr index_t cell_bytes = 8 * most_planes + 1;
 
+  host_sums() = default;
   explicit host_sums(index_t cells)
       : cells_(cells),
         stride_(cells + 8),  // or a cell's words would often share a set of the cache
@@ -172,8 +173,8 @@ class host_sums {
     }
   }
 
-  index_t cells_;
-  index_t stride_;
+  index_t cells_ = 0;
+  index_t stride_ = 0;
   unfilled_array<lib::int64_t> words_;
   unfilled_array<unsigned char> kinds_;
   int first_ = 0;

@@ -18,6 +18,7 @@ class host_states {
  public:
   static constexpr index_t cell_bytes = sizeof(State);
 
+  host_states() = default;
   explicit host_states(index_t cells) : states_(host_scratch<State>(cells)) {
     std::fill_n(states_.data(), cells, Tally::blank());
   }
@@ -53,6 +54,7 @@ class host_means {
  public:
   static constexpr index_t cell_bytes = host_sums<Tally>::cell_bytes + 8;
 
+  host_means() = default;
   explicit host_means(index_t cells) : sums_(cells), counts_(host_scratch<index_t>(cells)) {
     std::fill_n(counts_.data(), cells, 0);
   }
